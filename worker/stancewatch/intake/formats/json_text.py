@@ -1,0 +1,105 @@
+"""JSON Lines, indented objects, arrays, and objects that wrap a list of records.
+
+One reader takes them all, so none has to be guessed from its first line, and all are streamed.
+"""
+
+import re
+from collections.abc import Mapping
+from typing import TextIO
+
+from stancewatch.events import Kind
+from stancewatch.intake import limits
+from stancewatch.intake.formats.json_cursor import Cursor
+from stancewatch.intake.names import Schema, fold
+from stancewatch.intake.records import BadRecordError, Fault, Record, Records
+
+_LISTS = frozenset({
+    "@graph", "articles", "claims", "data", "dataFeedElement", "entries", "item", "items",
+    "records", "results", "stories",
+})  # fmt: skip
+_LIST_OF_OBJECTS = re.compile(r"\s*\[\s*[{\]]")
+# Fundus files a list under each publisher's name, so it is known by its first article.
+_FUNDUS_LIST = re.compile(r'\s*\[\s*\{.*?"(?:sections|publishing_date)"\s*:', re.DOTALL)
+_OBJECT = re.compile(r"\s*\{")
+
+
+def read_json(text: TextIO, schema: Schema) -> Records:
+    return _Walk(Cursor(text), schema).sequence(depth=0)
+
+
+class _Walk:
+    def __init__(self, cursor: Cursor, schema: Schema) -> None:
+        self._cursor = cursor
+        self._schema = schema
+
+    def sequence(self, depth: int) -> Records:
+        """Read values up to the end of a list or, at depth 0, of the input."""
+        cursor = self._cursor
+        while first := cursor.begin():
+            if depth and cursor.take("]"):
+                return
+            if first == ",":
+                cursor.take(",")
+                continue
+            try:
+                yield from self._value(depth)
+            except BadRecordError as error:
+                line = cursor.line
+                yield Fault(str(error), line, cursor.abandon())
+        if depth:
+            raise BadRecordError("the JSON is cut short: a list is not closed")
+
+    def _value(self, depth: int) -> Records:
+        cursor = self._cursor
+        limits.NESTING.check(depth + 1)
+        if cursor.sees(_LIST_OF_OBJECTS):
+            cursor.take("[")
+            yield from self.sequence(depth + 1)
+        elif cursor.take("{"):
+            yield from self._object(depth + 1)
+        else:
+            limits.check_nesting(cursor.value(), depth)
+            if not depth:
+                raise BadRecordError("it is not a JSON object")
+            yield Fault("it is not a JSON object", cursor.line, cursor.raw())
+
+    def _object(self, depth: int) -> Records:
+        cursor = self._cursor
+        values: dict[str, object] = {}
+        is_wrapper = False
+        while not cursor.take("}"):
+            name = cursor.value()
+            if not (isinstance(name, str) and cursor.take(":")):
+                raise BadRecordError("it is not valid JSON: expecting a name and ':'")
+            if self._holds_records(name, values):
+                is_wrapper = True
+                cursor.begin()
+                yield from self._value(depth)
+            else:
+                values[name] = cursor.value()
+                limits.check_nesting(values[name], depth)
+            if cursor.take("}"):
+                break
+            if not cursor.take(","):
+                raise BadRecordError("it is not valid JSON: expecting ',' or '}'")
+        if (not is_wrapper or self._has_text(values)) and not self._is_other_node(values):
+            yield Record(values, cursor.line, cursor.raw())
+
+    def _holds_records(self, name: str, before: Mapping[str, object]) -> bool:
+        if "claim" in self._schema.names:  # A pair is never a wrapper: each gives one answer.
+            return False
+        if name in _LISTS:
+            opens = self._cursor.sees(_LIST_OF_OBJECTS) or (
+                name == "item" and self._cursor.sees(_OBJECT)
+            )
+            return opens and not self._has_text(before)
+        return name[:1].isupper() and self._cursor.sees(_FUNDUS_LIST, within=60_000)
+
+    def _has_text(self, values: Mapping[str, object]) -> bool:
+        return any(fold(name[:200]) in self._schema.names["text"] for name in values)
+
+    def _is_other_node(self, values: Mapping[str, object]) -> bool:
+        """JSON-LD describes the page and its publisher beside the review; they are no claims."""
+        if self._schema.kind is not Kind.CLAIM or "@type" not in values:
+            return False
+        return not re.search("Claim|DataFeedItem", str(values["@type"]))
