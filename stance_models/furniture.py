@@ -69,6 +69,7 @@ _SMALL_PRINT = re.compile(
     r"|^(?:(?:sign|log) ?in|subscribe|cancel any ?time|(?:learn|find out|read) more|click"
     r"|accept|reject|manage|get unlimited|(?:some|these) cookies|ok\W*$)"
 )
+_SAID = re.compile(r"\b(?:said|told)\b")
 _REPORTED = re.compile(r"(?i)\b(?:said|says|told|wrote|reads|according to)\b")
 
 
@@ -112,7 +113,9 @@ def _links(lines: list[re.Match[str]]) -> Iterator[_Span]:
 
 def _is_headline(words: str) -> bool:
     is_sentence = words.rstrip("\"'\u201d\u2019) ").endswith((".", ":"))
-    return not _AMENDMENT.match(words) and (not is_sentence or _BULLET.match(words) is not None)
+    if _AMENDMENT.match(words) or _SAID.search(words):
+        return False
+    return not is_sentence or _BULLET.match(words) is not None
 
 
 def _is_menu_bar(words: str) -> bool:
@@ -120,26 +123,28 @@ def _is_menu_bar(words: str) -> bool:
 
 
 def _inline_links(line: re.Match[str]) -> Iterator[_Span]:
-    """A pointer takes only its own sentence, as some crawlers put a whole article on a line."""
+    """A pointer takes only its own headline, as some crawlers put a whole article on a line."""
+    is_open_ended = not line[0].rstrip().endswith(".")
     for sentence in _sentences(line):
-        if len(sentence[0]) <= _SHORT and _LINK.match(sentence[0]):
-            yield sentence.span()
+        start, end = sentence.span()
+        if end - start <= _SHORT and _LINK.match(sentence[0]) and not _SAID.search(sentence[0]):
+            runs_on = is_open_ended and line.end() - start <= _SHORT  # Past "U.S." or a question.
+            yield start, line.end() if runs_on else end
 
 
 def _comments(lines: list[re.Match[str]]) -> Iterator[_Span]:
-    """What follows a heading such as "12 comments", unless that is a button above the story."""
-    total = sum(len(line[0]) for line in lines)
-    prose = before = 0
-    for index, line in enumerate(lines):
-        if len(line[0]) <= _SHORT and _COMMENTS.fullmatch(line[0]):
-            yield line.span()
-            has_comment = any(_COMMENT.match(next_[0]) for next_ in lines[index + 1 : index + 3])
-            if prose and (has_comment or prose >= (total - before - len(line[0])) / 2):
-                yield from _until_amendment(lines[index + 1 :])
-                return
-        elif _FULL_STOP.search(line[0][-10:]):
-            prose += len(line[0])
-        before += len(line[0])
+    """What follows a heading such as "12 comments", unless that is a button within the story."""
+    headings = [index for index, line in enumerate(lines) if _COMMENTS.fullmatch(line[0])]
+    yield from (lines[index].span() for index in headings)
+    for index in headings[-3:]:
+        story = sum(len(line[0]) for line in lines[:index] if _FULL_STOP.search(line[0][-10:]))
+        rest = [line[0] for line in lines[index + 1 :]]
+        is_chatter = sum(map(len, rest)) <= 2 * story and not any(
+            len(words) > _SHORT or _SAID.search(words) for words in rest
+        )
+        if story and (is_chatter or any(map(_COMMENT.match, rest[:2]))):
+            yield from _until_amendment(lines[index + 1 :])
+            return
 
 
 def _until_amendment(lines: list[re.Match[str]]) -> Iterator[_Span]:

@@ -1,6 +1,7 @@
 """From a record to an article."""
 
 import re
+from dataclasses import replace
 
 from stancewatch.events import Article, Grade
 from stancewatch.intake import limits
@@ -81,7 +82,8 @@ def _content(fields: Fields) -> tuple[Page, bool]:
     elif not (fields.has("text") or fields.has("html")):
         _refuse_unmapped_text(fields)
     if not page.text.strip() and (summary := fields.prose("summary")):
-        return page.with_text(extract_page(summary).text if is_html(summary) else summary), True
+        text = extract_page(summary).text if is_html(summary) else summary
+        return replace(page, text=text), True
     return page, behind_paywall
 
 
@@ -89,11 +91,11 @@ def _refuse_unmapped_text(fields: Fields) -> None:
     """Judging the title alone would hide that the article is there under a name we lack."""
     known = {name for names in fields.names.values() for name in names}
     for name, value in fields.given.items():
-        if fold(name[:200]) in known or _NOT_THE_ARTICLE.search(name.lower()):
+        if fold(name) in known or _NOT_THE_ARTICLE.search(name.lower()):
             continue
         parts = value if isinstance(value, list) else [value]
         if sum(part.count(" ") for part in parts if isinstance(part, str)) >= _PROSE_WORDS:
-            raise BadRecordError(f"it has no `text`; if that is {name[:40]!r}, use --map text=FIELD")
+            raise BadRecordError(f"it has no `text`; try --map text={name[:40]}")
 
 
 def _why_empty(fields: Fields) -> str:

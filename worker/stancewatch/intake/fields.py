@@ -102,7 +102,7 @@ class Fields:
 
 
 def _folded(values: Mapping[str, object]) -> dict[str, object]:
-    return {fold(name[:200]): value for name, value in values.items()}
+    return {fold(name): value for name, value in values.items()}
 
 
 def _unwrap(values: Mapping[str, object]) -> Mapping[str, object]:
@@ -143,12 +143,10 @@ def _first(value: object) -> object:
 
 
 def _scalar(value: object) -> str:
-    match _first(value):
-        case float(number) if number.is_integer():
-            return str(int(number))  # pandas turns a column of ids with a gap into floats.
-        case str() | int() | float() as scalar:
-            return one_line(storable(str(scalar)))
-    return ""
+    value = _first(value)
+    text = one_line(storable(str(value))) if isinstance(value, str | int | float) else ""
+    # pandas turns a column of whole numbers with a gap into floats.
+    return text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text
 
 
 def _join(value: object) -> str:
@@ -159,10 +157,10 @@ def _join(value: object) -> str:
             return value
         case list():
             return "\n\n".join(filter(None, map(_join, value)))
-        case {"sections": sections}:  # Fundus
-            return _join([value.get("summary"), sections])
-        case {"paragraphs": paragraphs}:
-            return _join([value.get("headline"), paragraphs])
+        case {"sections": sections, **rest}:  # Fundus
+            return _join([rest.get("summary"), sections])
+        case {"paragraphs": paragraphs, **rest}:
+            return _join([rest.get("headline"), paragraphs])
         case {"@value": text}:  # JSON-LD
             return _join(text)
     raise TypeError

@@ -4,7 +4,7 @@ import re
 
 from stance_models.furniture import blank_furniture, has_paywall
 from stancewatch.events import Grade
-from stancewatch.intake.text import normalise
+from stancewatch.intake.text import normalise, one_line
 
 # Whole titles, or their part before the site's name: "Access denied to reporters" is a headline.
 _STUB_TITLE = re.compile(
@@ -29,7 +29,7 @@ def grade_crawl(title: str, text: str, *, partial: bool) -> tuple[Grade, str]:
     """Return the grade and the words that would be judged. `partial` marks a known summary."""
     body = blank_furniture(text).strip()
     if len(body) <= _TEASER:
-        if _STUB_TITLE.fullmatch(title) and not _is_reporting(body):
+        if _STUB_TITLE.fullmatch(one_line(title)) and not _is_reporting(body):
             return Grade.STUB, ""
         if not _LETTER.search(body) or normalise(body) == normalise(title):
             return (Grade.TITLE, title) if _LETTER.search(title) else (Grade.STUB, "")

@@ -7,15 +7,17 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from py3langid.langid import LanguageIdentifier
 
-# Common in English and rare in its neighbours, which rules out "a", "in", "is", "on" and "was".
-_MARKERS = frozenset(
-    "the and that with from this have has been were would which they their said says not are its "
-    "his she who after about will of to for by it at be".split()  # noqa: SIM905
-)
-_SHARED_MARKERS = frozenset({"of", "to", "for", "by", "it", "at", "be", "are", "not", "has"})
+_ONLY_ENGLISH = frozenset({
+    "about", "after", "and", "been", "from", "have", "his", "its", "said", "says", "she", "that",
+    "the", "their", "they", "this", "were", "which", "who", "with", "would",
+})  # fmt: skip
+# Words of Dutch, German, Polish and others too, so they count only beside one of the above.
+_COMMON = _ONLY_ENGLISH | {"are", "at", "be", "by", "for", "has", "it", "not", "of", "to", "will"}
+# English, its nearest kin, and "no language", which is the answer for names and numbers.
+_LIKE_ENGLISH = frozenset({"en", "pcm", "sco", "zxx"})
 _WORD = re.compile(r"[^\W\d_]+")
+_LATIN = re.compile("[A-Za-z]")
 _SAMPLE = 1000
-_FEW_WORDS = 12
 
 
 def foreign_language(text: str, declared: str | None = None) -> str | None:
@@ -23,24 +25,32 @@ def foreign_language(text: str, declared: str | None = None) -> str | None:
 
     A declared language only lowers the bar: sites often declare one for every page they have.
     """
-    sample = _sample(text)
-    words = _WORD.findall(sample.lower())
-    markers = [word for word in words if word in _MARKERS]
-    if len(markers) >= 0.12 * len(words) and not _SHARED_MARKERS.issuperset(markers):
+    words = _WORD.findall(_sample(text))
+    if not words or _is_plainly_english(words):
         return None
-    if not words:
+    if declared and not re.match(r"(?i)en|und|unk", declared):
+        return _identify(words, odds_needed=3) and declared[:20]
+    # Names can mislead the model: "Nicolás Maduro visits São Paulo" is English.
+    if any(word.islower() for word in words):
+        nameless = words[:1] + [word for word in words[1:] if not word[0].isupper()]
+    else:
+        nameless = words
+    if len(nameless) < 3 and _LATIN.search("".join(nameless)):
         return None
-    odds = dict(_identifier().rank(" ".join(words)))
+    return _identify(nameless, odds_needed=30) and _identify(words, odds_needed=30)
+
+
+def _identify(words: list[str], odds_needed: int) -> str | None:
+    odds: dict[str, float] = dict(_identifier().rank(" ".join(words).lower()))
     language = max(odds, key=odds.__getitem__)
-    if language in _LIKE_ENGLISH:
-        return None
-    is_declared = declared is not None and not re.match(r"(?i)en|und|unk", declared)
-    needed = 3 if is_declared else 20 if len(words) > _FEW_WORDS else 50
-    return language if odds[language] > needed * odds["en"] else None
+    is_sure = odds[language] > odds_needed * odds["en"]
+    return language if is_sure and language not in _LIKE_ENGLISH else None
 
 
-# English, its creoles and "no language", which the model gives to lists of names and numbers.
-_LIKE_ENGLISH = frozenset({"en", "pcm", "sco", "zxx"})
+def _is_plainly_english(words: list[str]) -> bool:
+    """Settles nearly every English article, so that the model need not even be loaded."""
+    common = [word for word in map(str.lower, words) if word in _COMMON]
+    return len(common) >= 0.1 * len(words) and not _ONLY_ENGLISH.isdisjoint(common)
 
 
 def _sample(text: str) -> str:

@@ -1,7 +1,7 @@
 """What each of our fields is called by the tools and people that produce it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Self
@@ -9,9 +9,13 @@ from typing import Self
 from stancewatch.events import Kind
 
 
-@lru_cache(maxsize=1024)
 def fold(name: str) -> str:
     """Make `Published At`, `published_at` and `publishedAt` one name."""
+    return _fold(name[:100])  # Anything longer is prose, which should not fill the cache.
+
+
+@lru_cache(maxsize=1024)
+def _fold(name: str) -> str:
     return re.sub(r"[^\w@.#]|_", "", name.casefold()).strip(".")
 
 
@@ -24,6 +28,15 @@ class Schema:
     """Each field's folded names, the most trusted first."""
     required: tuple[tuple[str, ...], ...]
     """A table must have a column for one field of each group."""
+
+    @property
+    def is_pair(self) -> bool:
+        return "claim" in self.names
+
+    def fields_among(self, given: Iterable[str]) -> frozenset[str]:
+        """Those of our fields that the `given` names stand for."""
+        folded = set(map(fold, given))
+        return frozenset(ours for ours, names in self.names.items() if folded.intersection(names))
 
     def mapped(self, mapping: Mapping[str, str]) -> Self:
         """Put the user's names first, and take them from any field that had them."""

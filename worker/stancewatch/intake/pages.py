@@ -1,10 +1,11 @@
 """The article inside raw HTML."""
 
 import re
+import warnings
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from stancewatch.intake import limits
 from stancewatch.intake.dates import is_past, parse_date
@@ -38,12 +39,10 @@ class Page:
     canonical_url: str | None = None
     published_at: datetime | None = None
 
-    def with_text(self, text: str) -> Self:
-        return replace(self, text=text)
-
 
 def is_html(text: str) -> bool:
-    return _HTML.match(text) is not None
+    """Whether a field that should hold text holds markup from end to end."""
+    return _HTML.match(text) is not None and text.rstrip().endswith(">")
 
 
 def extract_page(html: str) -> Page:
@@ -52,7 +51,8 @@ def extract_page(html: str) -> Page:
     if not _WHOLE_PAGE.search(html):
         return Page(fragment_text(html))
 
-    import trafilatura
+    with warnings.catch_warnings(action="ignore"):  # Of SOCKS, for a downloader that we never use.
+        import trafilatura
 
     tree = parse_html(html)
     canonical = tree.xpath("string(//link[@rel='canonical']/@href)").strip()
@@ -72,12 +72,10 @@ def extract_page(html: str) -> Page:
 
 def fragment_text(html: str) -> str:
     """All the text of a fragment, a line for each block. trafilatura drops short ones."""
-    tree = parse_html(html)
-    for element in list(tree.iter("script", "style", "nav", "aside", "footer")):
-        element.drop_tree()
-    # One pass that adds text, as lxml refuses to store a control character that it has parsed.
     from lxml import etree
 
+    tree = parse_html(html)
+    etree.strip_elements(tree, "script", "style", "nav", "aside", "footer", with_tail=False)
     parts = []
     for event, element in etree.iterwalk(tree, events=("start", "end")):
         parts.append(_BREAK if element.tag in _BLOCKS else "")
@@ -86,6 +84,7 @@ def fragment_text(html: str) -> str:
 
 
 def parse_html(html: str) -> HtmlElement:
+    import lxml.etree
     import lxml.html
 
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)

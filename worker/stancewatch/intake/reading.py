@@ -93,9 +93,16 @@ class _Reader[T]:
     def _reject(self, fault: Fault, origin: str) -> Reject:
         raw = fault.raw[: limits.RECORD.size]
         if isinstance(raw, str):
-            mark = "".encode(self.options.encoding)
-            raw = raw.encode(self.options.encoding, "surrogateescape").removeprefix(mark)
+            raw = _as_given(raw, self.options.encoding)
         return Reject(self.schema.kind, origin, fault.line, one_line(storable(fault.reason)), raw)
+
+
+def _as_given(raw: str, encoding: str) -> bytes:
+    try:
+        data = raw.encode(encoding, "surrogateescape")
+    except UnicodeError:  # UTF-16 cannot carry a stray byte back.
+        data = raw.encode(encoding, "replace")
+    return data.removeprefix("".encode(encoding))
 
 
 def _fields(record: Record, schema: names.Schema) -> Fields:

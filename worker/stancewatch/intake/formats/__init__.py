@@ -1,19 +1,16 @@
 """Recognise a format by its content, and read its records."""
 
-import gzip
 import io
 import re
-import zlib
-from collections.abc import Buffer
 from pathlib import PurePath
 from typing import BinaryIO
 
 from stancewatch.events import Kind
 from stancewatch.intake.formats import delimited, json_text, markup, plain, tables, warc, workbook
+from stancewatch.intake.formats.streams import Source, open_source
 from stancewatch.intake.names import Schema
 from stancewatch.intake.records import UNDECODABLE, BadFileError, Fault, Records
 
-_HEAD = 64 * 1024
 _JSON = re.compile(r'\{|\[\s*(?:[\[{\]"]|$)')
 _JSON_LINE = re.compile(r'^\{\s*"', re.MULTILINE)
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson", ".jsonld")
@@ -23,55 +20,37 @@ _MARKUP = re.compile(r"<[?!a-zA-Z]")
 _BINARY = re.compile(r"[\0-\x08\x0e-\x19]")
 
 
-class _Rewound(io.RawIOBase):
-    """A stream with its head put back, as a pipe cannot seek. It ends where damage starts."""
-
-    def __init__(self, stream: BinaryIO | gzip.GzipFile) -> None:
-        self.damage: str | None = None
-        self._stream = stream
-        self.head = b""
-        while len(self.head) < _HEAD and (more := self._next(_HEAD)):
-            self.head += more
-        self._unread = io.BytesIO(self.head)
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Buffer) -> int:
-        view = memoryview(buffer)
-        data = self._unread.read(len(view)) or self._next(len(view))
-        view[: len(data)] = data
-        return len(data)
-
-    def _next(self, size: int) -> bytes:
-        # read1 gives up what precedes the damage, which read would discard.
-        read = getattr(self._stream, "read1", self._stream.read)
-        try:
-            return b"" if self.damage else bytes(read(size))
-        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-            self.damage = f"the gzip data is damaged or cut short ({error})"
-            return b""
-
-
 def read_records(stream: BinaryIO, name: str, schema: Schema, encoding: str) -> Records:
-    """Raises BadFileError, before any record, if the format or its columns are not known."""
-    source = _Rewound(stream)
-    if source.head.startswith(b"\x1f\x8b"):
-        source = _Rewound(gzip.GzipFile(fileobj=io.BufferedReader(source)))
+    """Raises BadFileError if the format or its columns are not known."""
+    source = open_source(stream)
     suffix = PurePath(name.lower().removesuffix(".gz")).suffix
-    with io.BufferedReader(source) as data:
-        try:
-            if source.head.startswith(b"PK\x03\x04"):
-                yield from workbook.read_workbook(data, schema)
-            elif source.head.startswith(b"WARC/") and schema.kind is Kind.ARTICLE:
-                yield from warc.read_warc(data, encoding)
-            else:
-                head = source.head.decode(encoding, "replace")
-                yield from _read_text(data, head, suffix, schema, encoding)
-        except UnicodeError:  # Only UTF-16 and its kin, which cannot go on past a bad byte.
-            yield Fault(f"the rest is unread, as {UNDECODABLE}", None, b"")
+    # Each record waits for the next, since the last of a damaged file may be only a part of one.
+    last = None
+    for record in _read_source(source, suffix, schema, encoding):
+        if last:
+            yield last
+        last = record
+    if source.damage and last and not source.ends_a_line:
+        yield Fault(source.damage, last.line, last.raw)
+        return
+    if last:
+        yield last
     if source.damage:
         yield Fault(source.damage, None, b"")
+
+
+def _read_source(source: Source, suffix: str, schema: Schema, encoding: str) -> Records:
+    with io.BufferedReader(source) as data:
+        if source.head.startswith(b"PK\x03\x04"):
+            yield from workbook.read_workbook(data, schema)
+        elif source.head.startswith(b"WARC/") and schema.kind is Kind.ARTICLE:
+            yield from warc.read_warc(data, encoding)
+        else:
+            try:
+                head = source.head.decode(encoding, "replace")
+                yield from _read_text(data, head, suffix, schema, encoding)
+            except UnicodeError:  # Only UTF-16 and its kin, which cannot go on past a bad byte.
+                yield Fault(f"the rest is unread, as {UNDECODABLE}", None, b"")
 
 
 def _read_text(data: BinaryIO, head: str, suffix: str, schema: Schema, encoding: str) -> Records:
@@ -97,7 +76,7 @@ def _read_text(data: BinaryIO, head: str, suffix: str, schema: Schema, encoding:
             yield from markup.read_page(data, schema, encoding)
         elif schema.kind is Kind.CLAIM:
             yield from plain.read_lines(text)
-        elif suffix == ".txt" and "claim" not in schema.names:
+        elif suffix == ".txt" and not schema.is_pair:
             yield from plain.read_whole(text)
         elif start:
             raise tables.wrong_columns(delimited.first_row(head), schema)

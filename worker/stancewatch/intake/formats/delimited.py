@@ -15,7 +15,6 @@ from stancewatch.intake.formats.tables import (
     HEADER_SEARCH,
     Header,
     Row,
-    fields_in,
     find_header,
     wrong_columns,
 )
@@ -23,6 +22,7 @@ from stancewatch.intake.records import Fault
 
 _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\x1f"
+_OPENS_CELL = re.compile(rf'(?:^|[{_DELIMITERS}]) *"')
 _BAD_QUOTES = "a quotation mark is unclosed, or is inside a quoted cell and not doubled"
 
 
@@ -48,7 +48,7 @@ def find_dialect(head: str, schema: names.Schema, *, sure: bool) -> Dialect | No
         # A lone column has no delimiter, so its commas need no quotes.
         return best if len(best.header.row.cells) > 1 else Dialect(_NO_DELIMITER, best.header)
     cells = first_row(head)
-    if cells and (sure or (len(cells) > 1 and fields_in(cells, schema))):
+    if cells and (sure or (len(cells) > 1 and schema.fields_among(cells))):
         raise wrong_columns(cells, schema)
     return None
 
@@ -60,8 +60,12 @@ def first_row(head: str) -> list[str]:
 
 def _first_rows(head: str, delimiter: str) -> Iterator[Row]:
     """Split each line alone, since a title above the header need not be valid CSV."""
+    in_cell = False
     for number, line in islice(bounded_lines(io.StringIO(head, newline="")), HEADER_SEARCH):
-        yield Row(next(_reader(iter([line]), delimiter)), number, line)
+        if not in_cell:
+            yield Row(next(_reader(iter([line]), delimiter)), number, line)
+        if line.count('"') % 2:
+            in_cell = not in_cell and _OPENS_CELL.search(line) is not None
 
 
 def _reader(lines: Iterator[str], delimiter: str) -> Iterator[list[str]]:

@@ -32,8 +32,7 @@ class Cursor:
         """Start a record at the next character that is not a space, and return that character."""
         while True:
             self._skip_space()
-            passed = self._buffer[self._start : self._at]
-            self.line += passed.count("\n") or passed.count("\r")
+            self.line += self._buffer.count("\n", self._start, self._at)
             if self._at > _CHUNK:
                 self._buffer, self._at = self._buffer[self._at - _CONTEXT :], _CONTEXT
             self._start = self._at

@@ -10,13 +10,14 @@ from typing import TextIO
 from stancewatch.events import Kind
 from stancewatch.intake import limits
 from stancewatch.intake.formats.json_cursor import Cursor
-from stancewatch.intake.names import Schema, fold
+from stancewatch.intake.names import Schema
 from stancewatch.intake.records import BadRecordError, Fault, Record, Records
 
-_LISTS = frozenset({
-    "@graph", "articles", "claims", "data", "dataFeedElement", "entries", "item", "items",
-    "records", "results", "stories",
-})  # fmt: skip
+_ANY_LISTS = frozenset({"@graph", "data", "items", "records", "results"})
+_LISTS = {
+    Kind.ARTICLE: _ANY_LISTS | {"articles", "entries", "stories"},
+    Kind.CLAIM: _ANY_LISTS | {"claims", "dataFeedElement", "item"},
+}
 _LIST_OF_OBJECTS = re.compile(r"\s*\[\s*[{\]]")
 # Fundus files a list under each publisher's name, so it is known by its first article.
 _FUNDUS_LIST = re.compile(r'\s*\[\s*\{.*?"(?:sections|publishing_date)"\s*:', re.DOTALL)
@@ -24,7 +25,11 @@ _OBJECT = re.compile(r"\s*\{")
 
 
 def read_json(text: TextIO, schema: Schema) -> Records:
-    return _Walk(Cursor(text), schema).sequence(depth=0)
+    cursor = Cursor(text)
+    try:
+        yield from _Walk(cursor, schema).sequence(depth=0)
+    except EOFError:
+        yield Fault("the JSON is cut short: a list is not closed", cursor.line, "")
 
 
 class _Walk:
@@ -35,6 +40,7 @@ class _Walk:
     def sequence(self, depth: int) -> Records:
         """Read values up to the end of a list or, at depth 0, of the input."""
         cursor = self._cursor
+        opened_on = cursor.line
         while first := cursor.begin():
             if depth and cursor.take("]"):
                 return
@@ -45,9 +51,11 @@ class _Walk:
                 yield from self._value(depth)
             except BadRecordError as error:
                 line = cursor.line
+                if depth and line == opened_on:
+                    raise  # The rest of this line is lost, and with it the end of the list.
                 yield Fault(str(error), line, cursor.abandon())
         if depth:
-            raise BadRecordError("the JSON is cut short: a list is not closed")
+            raise EOFError
 
     def _value(self, depth: int) -> Records:
         cursor = self._cursor
@@ -82,21 +90,23 @@ class _Walk:
                 break
             if not cursor.take(","):
                 raise BadRecordError("it is not valid JSON: expecting ',' or '}'")
-        if (not is_wrapper or self._has_text(values)) and not self._is_other_node(values):
+        # An article may have a list of its own under a wrapper's name, and must not vanish.
+        is_record = not is_wrapper or self._has(values, "text") or self._has(values, "title", "url")
+        if is_record and not self._is_other_node(values):
             yield Record(values, cursor.line, cursor.raw())
 
     def _holds_records(self, name: str, before: Mapping[str, object]) -> bool:
-        if "claim" in self._schema.names:  # A pair is never a wrapper: each gives one answer.
+        if self._schema.is_pair:  # A pair is never a wrapper: each gives one answer.
             return False
-        if name in _LISTS:
+        if name in _LISTS[self._schema.kind]:
             opens = self._cursor.sees(_LIST_OF_OBJECTS) or (
                 name == "item" and self._cursor.sees(_OBJECT)
             )
-            return opens and not self._has_text(before)
+            return opens and not self._has(before, "text")
         return name[:1].isupper() and self._cursor.sees(_FUNDUS_LIST, within=60_000)
 
-    def _has_text(self, values: Mapping[str, object]) -> bool:
-        return any(fold(name[:200]) in self._schema.names["text"] for name in values)
+    def _has(self, values: Mapping[str, object], *fields: str) -> bool:
+        return self._schema.fields_among(values).issuperset(fields)
 
     def _is_other_node(self, values: Mapping[str, object]) -> bool:
         """JSON-LD describes the page and its publisher beside the review; they are no claims."""

@@ -12,13 +12,19 @@ from stancewatch.intake.names import Schema
 from stancewatch.intake.pages import fragment_text, parse_html
 from stancewatch.intake.records import BadFileError, Fault, Record, Records
 from stancewatch.intake.text import storable
+from stancewatch.intake.urls import url_key
 
 
 def decode_markup(data: bytes, encoding: str, content_type: str | None = None) -> tuple[str, bool]:
-    """Decode as a browser does. Also says whether any byte was lost to U+FFFD."""
-    from w3lib.encoding import html_to_unicode
+    """Decode as declared, else as `encoding`. Also says whether any byte was lost to U+FFFD."""
+    from w3lib import encoding as web
 
-    _, text = html_to_unicode(content_type, data, default_encoding=encoding)
+    declared = (
+        web.read_bom(data)[0]
+        or web.http_content_type_encoding(content_type)
+        or web.html_body_declared_encoding(data)
+    )
+    text = web.to_unicode(data, declared or encoding).removeprefix("\ufeff")
     return storable(text), text.count("\ufffd") > data.count("\ufffd".encode())
 
 
@@ -75,11 +81,12 @@ def read_feed(stream: BinaryIO, schema: Schema, encoding: str) -> Records:
 
 def _entry_values(entry: Any, feed: Any) -> dict[str, object]:
     contents = [_plain(content) for content in entry.get("content", [])]
+    link = entry.get("feedburner_origlink") or entry.get("link") or ""
     return {
         "title": _plain(entry.get("title_detail")),
         "text": max(contents, key=len, default=""),
         "summary": _plain(entry.get("summary_detail")),
-        "url": entry.get("feedburner_origlink") or entry.get("link"),
+        "url": link if url_key(link) else None,  # feedparser takes any id for a link.
         "id": entry.get("id"),
         "source": feed.get("id") or feed.get("link"),
         # As written, because feedparser's own reading of odd dates is wrong.

@@ -24,14 +24,9 @@ class Header:
     """Those of our fields that have a column."""
 
 
-def fields_in(cells: Sequence[str], schema: Schema) -> frozenset[str]:
-    columns = {fold(cell[:200]) for cell in cells}
-    return frozenset(field for field, names in schema.names.items() if columns.intersection(names))
-
-
 def find_header(rows: Iterable[Row], schema: Schema) -> Header | None:
     """The first row that names the most fields, if it names those that are required."""
-    headers = (Header(row, fields_in(row.cells, schema)) for row in rows)
+    headers = (Header(row, schema.fields_among(row.cells)) for row in rows)
     usable = [
         header
         for header in headers
@@ -39,7 +34,7 @@ def find_header(rows: Iterable[Row], schema: Schema) -> Header | None:
     ]
     header = max(usable, key=lambda header: len(header.fields), default=None)
     if header:
-        columns = [fold(cell[:200]) for cell in header.row.cells]
+        columns = [fold(cell) for cell in header.row.cells]
         for field in sorted(header.fields):
             if any(columns.count(name) > 1 for name in schema.names[field]):
                 raise BadFileError(f"two columns are named for `{field}`; rename or remove one")
@@ -47,7 +42,7 @@ def find_header(rows: Iterable[Row], schema: Schema) -> Header | None:
 
 
 def wrong_columns(cells: Sequence[str], schema: Schema) -> BadFileError:
-    present = fields_in(cells, schema)
+    present = schema.fields_among(cells)
     missing = next((group for group in schema.required if present.isdisjoint(group)), ("text",))[0]
     found = ", ".join(repr(cell[:30]) for cell in cells[:12] if cell) or "nothing"
     return BadFileError(

@@ -14,7 +14,7 @@ def read_warc(stream: BinaryIO, encoding: str) -> Records:
         for entry in WARCIterator(stream):
             if _is_page(entry):
                 yield _record(entry, encoding)
-    except Exception as error:  # warcio has no one error for a damaged archive.
+    except Exception as error:  # noqa: BLE001  warcio has no one error for a damaged archive.
         yield Fault(f"the rest of the archive is damaged ({type(error).__name__})", None, b"")
 
 
@@ -30,6 +30,9 @@ def _record(entry: Any, encoding: str) -> Record | Fault:
     data = entry.content_stream().read(limits.HTML.size + 1)
     if len(data) > limits.HTML.size:
         return Fault(f"{limits.HTML.reason} at {url}", None, data)
+    entry.raw_stream.read(limits.HTML.size)
+    if entry.raw_stream.limit:
+        return Fault(f"the archive is cut short at {url}", None, data)
     html, lossy = decode_markup(data, encoding, entry.http_headers.get_header("Content-Type"))
     values = {"url": url, "html": html, "fetched_at": entry.rec_headers.get_header("WARC-Date")}
     return Record(values, None, data, lossy)
