@@ -57,8 +57,10 @@ _CONSENT = re.compile(
 )
 _PAYWALL = re.compile(
     r"(?i)(?:please )?(?:subscribe|(?:sign|log) ?(?:in|up)|register|become a (?:subscriber|member)"
-    r"|create an? (?:free )?account)\b.{0,40}\b(?:to (?:continue|keep reading|read|unlock)|access)"
-    r"|to (?:continue|keep|read)\b.{0,40}\b(?:subscribe|(?:sign|log) ?in|register)\b"
+    r"|create an? (?:free )?account)(?=,| (?:now|today|here|or|to|for|and)\b)"
+    r".{0,40}\b(?:to (?:continue|keep reading|read|unlock)|access)"
+    r"|to (?:continue(?: reading)?,|(?:continue|keep) reading|read (?:this|the (?:full|rest)))"
+    r".{0,40}\b(?:subscribe|(?:sign|log) ?in|register)\b"
     r"|this (?:article|story|content|post) is (?:\w+ ){0,3}(?:for|to) (?:\w+ ){0,2}subscribers"
     r"|you(?: have|['\u2019]ve) (?:reached|read|used)\b.{0,40}\b(?:free|article limit)"
     r"|already a subscriber\?"
@@ -70,7 +72,9 @@ _SMALL_PRINT = re.compile(
     r"|accept|reject|manage|get unlimited|(?:some|these) cookies|ok\W*$)"
 )
 _SAID = re.compile(r"\b(?:said|told)\b")
-_REPORTED = re.compile(r"(?i)\b(?:said|says|told|wrote|reads|according to)\b")
+_REPORTED = re.compile(
+    r"(?i)\b(?:said|says|told|wrote|reads|added|admitted|explained|according to)\b"
+)
 
 
 def blank_furniture(text: str) -> str:

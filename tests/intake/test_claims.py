@@ -94,3 +94,8 @@ def test_a_claim_that_cannot_be_matched_well_says_so(claims):
     assert good.warning is None
     assert "single word" in word.warning
     assert "not in English" in foreign.warning
+
+
+def test_the_lines_of_another_kind_of_file_are_no_claims(claims):
+    [reject] = claims("%PDF-1.4", "1 0 obj", name="claims.pdf")
+    assert "no `text` column" in reject.reason

@@ -26,6 +26,8 @@ REPORTING = [
     "We use cookies to reward the children, the head teacher said.",
     "We use cookies from the bakery next door.",
     "Subscribers must now log in to read the paper, which has lost a third of them.",
+    "To continue getting the paper, subscribers must register.",
+    "Log in failures left subscribers unable to read the paper.",
     "Related charges were dropped on Monday.",
     "Read more slowly, the judge told the witness.",
     "Comments by the mayor were withdrawn.",

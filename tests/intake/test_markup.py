@@ -52,9 +52,9 @@ def test_a_page_that_declares_no_date_has_none(article):
     assert article(html=PAGE.replace("article:published_time", "other")).published_at is None
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "iso-8859-1", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "iso-8859-1"])
 def test_a_feed_gives_summaries_and_bodies(articles, encoding):
-    summary, body = articles(RSS.format(encoding).encode(encoding))
+    summary, body = articles(RSS.format(encoding.removesuffix("-sig")).encode(encoding))
     assert (summary.title, summary.grade) == ("Café & bridge", Grade.SUMMARY)
     assert summary.text == "The café is shut.\nSo is the bridge."
     assert summary.published_at == datetime(2023, 12, 16, 14, 2, 33, tzinfo=UTC)
@@ -88,3 +88,13 @@ def test_an_archive_gives_the_pages_that_were_served(articles, pack):
 def test_half_a_page_in_an_archive_is_no_article(articles):
     [reject] = articles(warc_record("response", "200 OK", PAGE.encode())[:-200])
     assert "cut short" in reject.reason
+
+
+def test_other_xml_is_no_article(articles):
+    [reject] = articles('<?xml version="1.0"?><urlset><url>https://a.example/1</url></urlset>')
+    assert "not a feed" in reject.reason
+
+
+def test_a_page_may_end_inside_a_tag(articles):
+    [reject] = articles("<html><head><meta")
+    assert "empty" in reject.reason

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
@@ -43,11 +43,11 @@ def files_at(path: str) -> Iterator[str]:
             yield from files_at(str(entry))
 
 
-def open_file(path: str) -> AbstractContextManager[BinaryIO]:
-    if path == STDIN:
-        return nullcontext(sys.stdin.buffer)
+@contextmanager
+def open_file(path: str) -> Iterator[BinaryIO]:
     try:
-        return Path(path).open("rb")
+        with nullcontext(sys.stdin.buffer) if path == STDIN else Path(path).open("rb") as stream:
+            yield stream
     except OSError as error:
         raise _unreadable(path, error) from None
 

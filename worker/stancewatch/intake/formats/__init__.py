@@ -12,10 +12,10 @@ from stancewatch.intake.names import Schema
 from stancewatch.intake.records import UNDECODABLE, BadFileError, Fault, Records
 
 _JSON = re.compile(r'\{|\[\s*(?:[\[{\]"]|$)')
-_JSON_LINE = re.compile(r'^\{\s*"', re.MULTILINE)
+# JSON Lines whose first line is broken.
+_JSON_LINE = re.compile(r'^\{ ?"\w+":', re.MULTILINE)
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson", ".jsonld")
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
-_FEED = re.compile(r"<(?:rss|feed|rdf:RDF)[\s>]")
 _MARKUP = re.compile(r"<[?!a-zA-Z]")
 _BINARY = re.compile(r"[\0-\x08\x0e-\x19]")
 
@@ -54,29 +54,30 @@ def _read_source(source: Source, suffix: str, schema: Schema, encoding: str) -> 
 
 
 def _read_text(data: BinaryIO, head: str, suffix: str, schema: Schema, encoding: str) -> Records:
+    is_json, is_table = suffix in _JSON_SUFFIXES, suffix in _TABLE_SUFFIXES
+    for_claims = schema.kind is Kind.CLAIM
     start = head.lstrip("\ufeff \t\r\n")
-    if suffix not in _TABLE_SUFFIXES + _JSON_SUFFIXES and _MARKUP.match(start.replace("\0", "")):
-        is_feed = schema.kind is Kind.ARTICLE and _FEED.search(start[:2000])
-        yield from (markup.read_feed if is_feed else markup.read_page)(data, schema, encoding)
-        return
-    if len(_BINARY.findall(sample := start[:200])) > max(3, len(sample) // 10):
-        raise BadFileError(
-            "this is not text in a known format; if it is UTF-16, use --encoding utf-16, "
-            "and save an .xls file as .xlsx"
-        )
-
+    _refuse_binary(start[:200])
     with io.TextIOWrapper(data, encoding, "surrogateescape", newline="") as text:
-        if suffix in _JSON_SUFFIXES or _JSON.match(start):
+        if not (is_json or is_table) and _MARKUP.match(start):
+            yield from markup.read_markup(data, start, schema, encoding)
+        elif is_json or _JSON.match(start) or (not is_table and _JSON_LINE.search(head)):
             yield from json_text.read_json(text, schema)
-        elif dialect := delimited.find_dialect(head, schema, sure=suffix in _TABLE_SUFFIXES):
+        elif dialect := delimited.find_dialect(head, schema, sure=is_table):
             yield from tables.read_table(delimited.read_rows(text, dialect), dialect.header)
-        elif _JSON_LINE.search(head) and "ld+json" not in head:  # Only its first line is broken.
-            yield from json_text.read_json(text, schema)
-        elif schema.kind is Kind.CLAIM and "application/ld+json" in head:
-            yield from markup.read_page(data, schema, encoding)
-        elif schema.kind is Kind.CLAIM:
+        elif for_claims and "application/ld+json" in head:
+            yield from markup.read_markup(data, start, schema, encoding)
+        elif for_claims and suffix in ("", ".txt"):
             yield from plain.read_lines(text)
         elif suffix == ".txt" and not schema.is_pair:
             yield from plain.read_whole(text)
         elif start:
             raise tables.wrong_columns(delimited.first_row(head), schema)
+
+
+def _refuse_binary(sample: str) -> None:
+    if len(_BINARY.findall(sample)) > max(3, len(sample) // 10):
+        raise BadFileError(
+            "this is not text in a known format; if it is UTF-16, use --encoding utf-16, "
+            "and save an .xls file as .xlsx"
+        )

@@ -20,7 +20,7 @@ _LISTS = {
 }
 _LIST_OF_OBJECTS = re.compile(r"\s*\[\s*[{\]]")
 # Fundus files a list under each publisher's name, so it is known by its first article.
-_FUNDUS_LIST = re.compile(r'\s*\[\s*\{.*?"(?:sections|publishing_date)"\s*:', re.DOTALL)
+_FUNDUS_LIST = re.compile(r'\s*\[\s*\{.*?"(?:body|plaintext|publishing_date)"\s*:', re.DOTALL)
 _OBJECT = re.compile(r"\s*\{")
 
 
@@ -103,7 +103,7 @@ class _Walk:
                 name == "item" and self._cursor.sees(_OBJECT)
             )
             return opens and not self._has(before, "text")
-        return name[:1].isupper() and self._cursor.sees(_FUNDUS_LIST, within=60_000)
+        return name[:1].isupper() and self._cursor.sees(_FUNDUS_LIST, within=2000)
 
     def _has(self, values: Mapping[str, object], *fields: str) -> bool:
         return self._schema.fields_among(values).issuperset(fields)

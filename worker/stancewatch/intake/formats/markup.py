@@ -14,6 +14,8 @@ from stancewatch.intake.records import BadFileError, Fault, Record, Records
 from stancewatch.intake.text import storable
 from stancewatch.intake.urls import url_key
 
+_FEED = re.compile(r"<(?:rss|feed|rdf:RDF)[\s>]")
+
 
 def decode_markup(data: bytes, encoding: str, content_type: str | None = None) -> tuple[str, bool]:
     """Decode as declared, else as `encoding`. Also says whether any byte was lost to U+FFFD."""
@@ -22,22 +24,32 @@ def decode_markup(data: bytes, encoding: str, content_type: str | None = None) -
     declared = (
         web.read_bom(data)[0]
         or web.http_content_type_encoding(content_type)
-        or web.html_body_declared_encoding(data)
+        or web.html_body_declared_encoding(data + b"\n")  # It panics at a final "<meta".
     )
     text = web.to_unicode(data, declared or encoding).removeprefix("\ufeff")
     return storable(text), text.count("\ufffd") > data.count("\ufffd".encode())
 
 
-def read_page(stream: BinaryIO, schema: Schema, encoding: str) -> Records:
-    """A page as one article or, for claims, the ClaimReview data in its scripts."""
-    data = stream.read(limits.HTML.size + 1)
-    if len(data) > limits.HTML.size:
-        yield Fault(limits.HTML.reason, None, data)
+def read_markup(stream: BinaryIO, head: str, schema: Schema, encoding: str) -> Records:
+    """A feed's entries, a page's article or, for claims, the reviews in a page."""
+    is_feed = schema.kind is Kind.ARTICLE and _FEED.search(head[:2000])
+    if not is_feed and head.startswith("<?xml") and "<html" not in head.lower():
+        raise BadFileError(f"this XML is not a feed or a page with {schema.kind}s in it")
+    limit = limits.FEED if is_feed else limits.HTML
+    data = stream.read(limit.size + 1)
+    if len(data) > limit.size:
+        yield Fault(limit.reason, None, data)
         return
-    html, lossy = decode_markup(data, encoding)
-    if schema.kind is Kind.ARTICLE:
-        yield Record({"html": html}, None, data, lossy)
-        return
+    text, lossy = decode_markup(data, encoding)
+    if is_feed:
+        yield from _entries(text, lossy)
+    elif schema.kind is Kind.CLAIM:
+        yield from _reviews(text, schema, lossy)
+    else:
+        yield Record({"html": text}, None, data, lossy)
+
+
+def _reviews(html: str, schema: Schema, lossy: bool) -> Records:
     scripts = parse_html(html).xpath("//script[@type='application/ld+json']")
     found = False
     for script in scripts:
@@ -53,15 +65,9 @@ def read_page(stream: BinaryIO, schema: Schema, encoding: str) -> Records:
         raise BadFileError("this page has no ClaimReview in JSON-LD")
 
 
-def read_feed(stream: BinaryIO, schema: Schema, encoding: str) -> Records:
-    """The entries of an RSS or Atom feed."""
+def _entries(text: str, lossy: bool) -> Records:
     import feedparser
 
-    data = stream.read(limits.FEED.size + 1)
-    if len(data) > limits.FEED.size:
-        yield Fault(limits.FEED.reason, None, data)
-        return
-    text, lossy = decode_markup(data, encoding)
     try:
         # A stream, since feedparser would fetch a string that looks like a URL.
         feed = feedparser.parse(
@@ -76,7 +82,7 @@ def read_feed(stream: BinaryIO, schema: Schema, encoding: str) -> Records:
         values = _entry_values(entry, feed.feed)
         yield Record(values, None, json.dumps(values, ensure_ascii=False).encode(), lossy)
     if not re.search(r"</(?:rss|feed|rdf:RDF)\s*>", text[-2000:]):
-        yield Fault("the feed is cut short, so entries may be missing", None, data)
+        yield Fault("the feed is cut short, so entries may be missing", None, text[-2000:].encode())
 
 
 def _entry_values(entry: Any, feed: Any) -> dict[str, object]:

@@ -21,7 +21,6 @@ from stancewatch.intake.formats.tables import (
 from stancewatch.intake.names import Schema
 from stancewatch.intake.records import BadFileError, Records
 
-
 _COLUMNS = 200
 _ROWS = 2**20
 
