@@ -49,7 +49,7 @@ def test_a_date_is_never_invented(text, why):
         parse_date(text)
 
 
-@pytest.mark.parametrize("text", ["None", "9999-01-01", "0001-01-01", "1970-01-01T00:00:00Z", None])
+@pytest.mark.parametrize("text", ["None", "9999-01-01", "0001-01-01", "1970-01-01T00:00:00Z", ""])
 def test_placeholders_and_the_future_are_unknown(article, text):
     found = article(title="Bridge to close", published_at=text, fetched_at=text)
     assert (found.published_at, found.fetched_at) == (None, None)

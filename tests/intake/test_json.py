@@ -33,6 +33,7 @@ seeded = settings(derandomize=True, database=None, deadline=None, max_examples=1
         b"null",
         b"[1, 2]",
         b"not JSON at all",
+        bytes(range(1, 9)) * 20,
     ],
     ids=lambda bad: ascii(bad[:20]),
 )
@@ -56,6 +57,11 @@ def test_a_list_that_is_cut_short_says_so(articles):
     first, reject = articles("[", json.dumps(ONE) + ",")
     assert first.text == ONE["text"]
     assert "cut short" in reject.reason
+
+
+def test_unclosed_wrappers_do_not_bury_what_follows(articles):
+    found = articles(*['{"items": ['] * 25, '{"', ONE)
+    assert [a.text for a in found if isinstance(a, Article)] == [ONE["text"]]
 
 
 def test_line_numbers_hold_through_a_long_file(articles):

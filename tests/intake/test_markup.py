@@ -98,3 +98,9 @@ def test_other_xml_is_no_article(articles):
 def test_a_page_may_end_inside_a_tag(articles):
     [reject] = articles("<html><head><meta")
     assert "empty" in reject.reason
+
+
+def test_odd_elements_do_not_cost_an_entry(articles):
+    odd = f'<feedburner_origlink a="b"/><guid>{"7" * 600}</guid>'
+    _, body = articles(RSS.format("utf-8").replace("<guid>2</guid>", odd))
+    assert (body.text, body.url) == ("The ferry is free.", None)

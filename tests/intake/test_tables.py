@@ -45,6 +45,11 @@ def test_a_bad_row_spoils_only_itself(articles, bad):
     assert [article.id for article in (first, *rest)] == ["1", "2", "3"]
 
 
+def test_binary_damage_near_the_top_spoils_only_its_row(articles):
+    reject, found = articles("id,title", b"\xff\x01" * 50, "2,Bridge to close")
+    assert (reject.line, found.id) == (2, "2")
+
+
 def test_a_space_after_a_closing_quote_is_harmless(claims):
     [claim] = claims("text,id", '"It is shut, they say" ,1')
     assert (claim.text, claim.key) == ("It is shut, they say", "1")

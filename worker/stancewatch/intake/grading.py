@@ -28,7 +28,8 @@ _SITE_BUSINESS = re.compile(
 )
 _TO_VISITOR = re.compile(r"\b(?:us|(?i:you|your|we|our|please|this (?:web)?site))\b")
 _SITE_TALK = re.compile(
-    r"(?i)^\W*(?:(?:some |these )?cookies|subscribe|javascript|th(?:e|is) (?:page|server|request))\b"
+    r"(?i)^\W*(?:(?:some |these )?cookies|subscribe|javascript"
+    r"|th(?:e|is) (?:page|server|request))\b"
 )
 _REPORTED = re.compile(r"(?i)\b(?:said|says|told|according to)\b")
 _TEASER = 800

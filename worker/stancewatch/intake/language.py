@@ -5,7 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from py3langid.langid import LanguageIdentifier
+    from py3langid.langid import LanguageIdentifier  # type: ignore[import-untyped]
 
 _ONLY_ENGLISH = frozenset({
     "about", "after", "and", "been", "from", "have", "his", "its", "said", "says", "she", "that",

@@ -57,11 +57,13 @@ def _read_text(data: BinaryIO, head: str, suffix: str, schema: Schema, encoding:
     is_json, is_table = suffix in _JSON_SUFFIXES, suffix in _TABLE_SUFFIXES
     for_claims = schema.kind is Kind.CLAIM
     start = head.lstrip("\ufeff \t\r\n")
-    _refuse_binary(start[:200])
+    has_json_line = not is_table and _JSON_LINE.search(head)
+    if not has_json_line:
+        _refuse_binary(start)
     with io.TextIOWrapper(data, encoding, "surrogateescape", newline="") as text:
         if not (is_json or is_table) and _MARKUP.match(start):
             yield from markup.read_markup(data, start, schema, encoding)
-        elif is_json or _JSON.match(start) or (not is_table and _JSON_LINE.search(head)):
+        elif is_json or _JSON.match(start) or has_json_line:
             yield from json_text.read_json(text, schema)
         elif dialect := delimited.find_dialect(head, schema, sure=is_table):
             yield from tables.read_table(delimited.read_rows(text, dialect), dialect.header)
@@ -75,7 +77,9 @@ def _read_text(data: BinaryIO, head: str, suffix: str, schema: Schema, encoding:
             raise tables.wrong_columns(delimited.first_row(head), schema)
 
 
-def _refuse_binary(sample: str) -> None:
+def _refuse_binary(start: str) -> None:
+    """Only the first line decides, as damage further on must spoil only its own record."""
+    sample = start[:8] + start[8:200].partition("\n")[0]
     if len(_BINARY.findall(sample)) > max(3, len(sample) // 10):
         raise BadFileError(
             "this is not text in a known format; if it is UTF-16, use --encoding utf-16, "

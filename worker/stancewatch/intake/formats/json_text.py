@@ -21,6 +21,7 @@ _LISTS = {
 _LIST_OF_OBJECTS = re.compile(r"\s*\[\s*[{\]]")
 # Fundus files a list under each publisher's name, so it is known by its first article.
 _FUNDUS_LIST = re.compile(r'\s*\[\s*\{.*?"(?:body|plaintext|publishing_date)"\s*:', re.DOTALL)
+_DEEPEST_WRAPPER = 6
 _OBJECT = re.compile(r"\s*\{")
 
 
@@ -59,7 +60,6 @@ class _Walk:
 
     def _value(self, depth: int) -> Records:
         cursor = self._cursor
-        limits.NESTING.check(depth + 1)
         if cursor.sees(_LIST_OF_OBJECTS):
             cursor.take("[")
             yield from self.sequence(depth + 1)
@@ -79,7 +79,7 @@ class _Walk:
             name = cursor.value()
             if not (isinstance(name, str) and cursor.take(":")):
                 raise BadRecordError("it is not valid JSON: expecting a name and ':'")
-            if self._holds_records(name, values):
+            if depth <= _DEEPEST_WRAPPER and self._holds_records(name, values):
                 is_wrapper = True
                 cursor.begin()
                 yield from self._value(depth)

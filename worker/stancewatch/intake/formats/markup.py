@@ -1,20 +1,16 @@
 """Feeds and web pages, which are read whole and declare their own encoding."""
 
 import io
-import json
-import re
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from stancewatch.events import Kind
 from stancewatch.intake import limits
+from stancewatch.intake.formats import feeds
 from stancewatch.intake.formats.json_text import read_json
 from stancewatch.intake.names import Schema
-from stancewatch.intake.pages import fragment_text, parse_html
+from stancewatch.intake.pages import parse_html
 from stancewatch.intake.records import BadFileError, Fault, Record, Records
 from stancewatch.intake.text import storable
-from stancewatch.intake.urls import url_key
-
-_FEED = re.compile(r"<(?:rss|feed|rdf:RDF)[\s>]")
 
 
 def decode_markup(data: bytes, encoding: str, content_type: str | None = None) -> tuple[str, bool]:
@@ -32,7 +28,7 @@ def decode_markup(data: bytes, encoding: str, content_type: str | None = None) -
 
 def read_markup(stream: BinaryIO, head: str, schema: Schema, encoding: str) -> Records:
     """A feed's entries, a page's article or, for claims, the reviews in a page."""
-    is_feed = schema.kind is Kind.ARTICLE and _FEED.search(head[:2000])
+    is_feed = schema.kind is Kind.ARTICLE and feeds.is_feed(head)
     if not is_feed and head.startswith("<?xml") and "<html" not in head.lower():
         raise BadFileError(f"this XML is not a feed or a page with {schema.kind}s in it")
     limit = limits.FEED if is_feed else limits.HTML
@@ -42,7 +38,7 @@ def read_markup(stream: BinaryIO, head: str, schema: Schema, encoding: str) -> R
         return
     text, lossy = decode_markup(data, encoding)
     if is_feed:
-        yield from _entries(text, lossy)
+        yield from feeds.read_feed(text, lossy=lossy)
     elif schema.kind is Kind.CLAIM:
         yield from _reviews(text, schema, lossy)
     else:
@@ -63,46 +59,3 @@ def _reviews(html: str, schema: Schema, lossy: bool) -> Records:
                 yield Record(record.values, line, raw, lossy)
     if not found:
         raise BadFileError("this page has no ClaimReview in JSON-LD")
-
-
-def _entries(text: str, lossy: bool) -> Records:
-    import feedparser
-
-    try:
-        # A stream, since feedparser would fetch a string that looks like a URL.
-        feed = feedparser.parse(
-            io.BytesIO(text.lstrip().encode()),
-            response_headers={"content-type": "application/xml; charset=utf-8"},
-            sanitize_html=False,
-            resolve_relative_uris=False,
-        )
-    except Exception as error:  # Its parser of last resort fails in many ways.
-        raise BadFileError(f"the feed cannot be read ({type(error).__name__})") from error
-    for entry in feed.entries:
-        values = _entry_values(entry, feed.feed)
-        yield Record(values, None, json.dumps(values, ensure_ascii=False).encode(), lossy)
-    if not re.search(r"</(?:rss|feed|rdf:RDF)\s*>", text[-2000:]):
-        yield Fault("the feed is cut short, so entries may be missing", None, text[-2000:].encode())
-
-
-def _entry_values(entry: Any, feed: Any) -> dict[str, object]:
-    contents = [_plain(content) for content in entry.get("content", [])]
-    link = entry.get("feedburner_origlink") or entry.get("link") or ""
-    return {
-        "title": _plain(entry.get("title_detail")),
-        "text": max(contents, key=len, default=""),
-        "summary": _plain(entry.get("summary_detail")),
-        "url": link if url_key(link) else None,  # feedparser takes any id for a link.
-        "id": entry.get("id"),
-        "source": feed.get("id") or feed.get("link"),
-        # As written, because feedparser's own reading of odd dates is wrong.
-        "published_at": entry.get("published") or dict.get(entry, "updated"),
-        "language": feed.get("language"),
-    }
-
-
-def _plain(detail: Any) -> str:
-    if not detail:
-        return ""
-    value = storable(detail.get("value", ""))
-    return fragment_text(value) if "html" in detail.get("type", "") else value

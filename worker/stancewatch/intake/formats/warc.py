@@ -8,13 +8,13 @@ from stancewatch.intake.records import Fault, Record, Records
 
 
 def read_warc(stream: BinaryIO, encoding: str) -> Records:
-    from warcio.archiveiterator import WARCIterator
+    from warcio.archiveiterator import WARCIterator  # type: ignore[import-untyped]
 
     try:
         for entry in WARCIterator(stream):
             if _is_page(entry):
                 yield _record(entry, encoding)
-    except Exception as error:  # noqa: BLE001  warcio has no one error for a damaged archive.
+    except Exception as error:
         yield Fault(f"the rest of the archive is damaged ({type(error).__name__})", None, b"")
 
 
