@@ -24,7 +24,7 @@ PARAGRAPH = "The harbour bridge will close in May, the council said on Monday af
 GROWTH, REFUSAL_SECONDS = 11, 2
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Cost:
     seconds: float
     megabytes: float
@@ -97,7 +97,9 @@ def measure(pieces: Iterable[str], *, as_claims: bool = False) -> Cost:
 def main() -> int:
     missed = []
     for name, make in GROWING.items():
-        small, large = measure(make(1)), measure(make(10))
+        # The best of three, taken in turn, as a busy machine slows even processor time.
+        rounds = [(measure(make(1)), measure(make(10))) for _ in range(3)]
+        small, large = (min(costs) for costs in zip(*rounds, strict=True))
         growth = large.seconds / small.seconds
         print(
             f"{name:34} {small.seconds:5.2f} s {small.megabytes:4.0f} MB; ten times: "

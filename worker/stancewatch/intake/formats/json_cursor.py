@@ -13,7 +13,6 @@ _LONGEST_TOKEN = 32
 _CONTEXT = 200
 # Byte-order marks and end-of-file marks turn up where files were joined.
 _SPACE = re.compile(r"[\s\ufeff\x1a]*")
-_LINE_END = re.compile(r"\r\n?|\n")
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
 
@@ -78,9 +77,9 @@ class Cursor:
     def abandon(self) -> str:
         """Step over a broken record, which is its first line and those indented under it."""
         before = self._buffer[max(0, self._start - _CONTEXT) : self._start]
-        line_start = _LINE_END.split(before)[-1]
+        line_start = before.rpartition("\n")[2]
         indent = len(line_start) - len(line_start.lstrip())
-        end = re.compile(rf"[\r\n](?![\r\n]|[ \t]{{{indent + 1}}}|[ \t]{{{indent}}}\}})")
+        end = re.compile(rf"\n(?![\r\n]|[ \t]{{{indent + 1}}}|[ \t]{{{indent}}}\}})")
         kept = ""
         while True:
             found = end.search(self._buffer, self._start)
