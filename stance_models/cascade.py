@@ -14,10 +14,12 @@ from stance_models.candidates import ClaimIndex
 from stance_models.decision import Calibration, Reading
 from stance_models.embedding import Embedder
 from stance_models.evidence import Cues
+from stance_models.features import lexical_features
+from stance_models.lexicon import Lexicon
 from stance_models.model_file import ModelFile
 from stance_models.options import Options
 from stance_models.prompts import Prompt, Prompter
-from stance_models.relatedness import READ_LOGIT, SCREEN_LOGIT, Scorer, lexical_features
+from stance_models.relatedness import READ_LOGIT, SCREEN_LOGIT, Scorer, passing
 from stance_models.sentences import Sentences
 from stance_models.stance import Reader
 from stance_models.terms import TermCounts, TermTable
@@ -38,6 +40,7 @@ class Cascade:
         parts = model.parts
         self.version = model.version
         self._rarities = TermTable(**parts["rarities"])
+        self._lexicon = Lexicon(**parts["lexicon"])
         self._screen = Scorer(**parts["screen"])
         self._scorer = Scorer(**parts["scorer"])
         self._calibration = Calibration(**parts["calibration"])
@@ -130,13 +133,15 @@ class Cascade:
         """Score one article's candidates, and choose evidence for those worth reading."""
         claims = [index.claims[candidate] for candidate in candidates]
         sentences = Sentences.of(article)
-        features = lexical_features(claims, sentences, self._rarities)
+        length = len(sentences.terms)
+        features = lexical_features(claims, sentences, self._rarities, self._lexicon)
         logits = self._screen.logits(features)
         prompts: dict[int, Prompt] = {}
-        if screened := np.flatnonzero(logits > SCREEN_LOGIT).tolist():
+        if screened := np.flatnonzero(passing(logits, SCREEN_LOGIT, length)).tolist():
             likeness = self._embedder.features([claims[at] for at in screened], sentences)
             logits[screened] = self._scorer.logits(np.hstack([features[screened], likeness]))
-            if worth := [at for at in screened if logits[at] > READ_LOGIT]:
+            is_worth_reading = passing(logits, READ_LOGIT, length)
+            if worth := [at for at in screened if is_worth_reading[at]]:
                 chosen = self._prompter.prompts([claims[at] for at in worth], sentences)
                 prompts = dict(zip(worth, chosen, strict=True))
         return [

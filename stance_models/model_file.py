@@ -16,7 +16,7 @@ from stance_models.vocabulary import ModelError
 type Arrays = dict[str, NDArray[Any]]
 
 FORMAT = 1
-_PARTS = {"rarities", "screen", "scorer", "cues", "adapter", "ranges", "calibration"}
+_PARTS = {"rarities", "lexicon", "screen", "scorer", "cues", "adapter", "ranges", "calibration"}
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from stance_models import Cascade
 from support import postgres
 from support.command import ROOT
+from support.desk import Desk
 
 # A developer's own settings must not point a test at their database.
 for _name in list(os.environ):
@@ -62,3 +63,9 @@ def new_address(request, tmp_path):
 @pytest.fixture
 def address(new_address):
     return new_address()
+
+
+@pytest.fixture
+def desk(address, cascade):
+    with Desk(address, cascade) as opened:
+        yield opened

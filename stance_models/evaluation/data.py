@@ -24,6 +24,11 @@ class Example:
     kind: str = ""
 
 
+def is_data_root(path: Path) -> bool:
+    """Whether it is the folder of all the public sets, laid out as docs/model.md says."""
+    return (path / "fnc-1").is_dir()
+
+
 def read_examples(path: Path, part: Part) -> list[Example]:
     """Read a JSON Lines file, or the given part of a folder that has more than one."""
     try:

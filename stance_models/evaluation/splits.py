@@ -2,7 +2,6 @@
 
 import json
 import zlib
-from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -16,8 +15,9 @@ def rumour_topics() -> frozenset[str]:
     return frozenset(topic for topics in lists.values() for topic in topics)
 
 
-def split(examples: Iterable[Example], *, listed: bool) -> tuple[list[Example], list[Example]]:
+def split(examples: list[Example]) -> tuple[list[Example], list[Example]]:
     """Split into training and held-out examples: by the lists, or else by a hash of the topic."""
+    listed = any(example.topic in rumour_topics() for example in examples)
     training: list[Example] = []
     held_out: list[Example] = []
     for example in examples:

@@ -19,6 +19,7 @@ from stance_models.training.calibration import UNCALIBRATED, calibrate
 from stance_models.training.cues import fit_cues
 from stance_models.training.fine_tune import fine_tune
 from stance_models.training.lessons import Lesson, draw_lessons
+from stance_models.training.lexicon import draw_lexicon
 from stance_models.training.rarities import fit_rarities
 from stance_models.training.relatedness import fit_relatedness
 from stance_models.training.sources import read_sources
@@ -45,9 +46,15 @@ def train(data: list[Path], out: Path, options: Options, progress: Progress) -> 
         [story for story in stories if story.topic in topics],
         [example for source in sources if source.plain_claims for example in source.training],
     )
-    screen, scorer = fit_relatedness(sources, rarities, Embedder(options))
-    stages = {"rarities": rarities, "cues": cues, "screen": screen, "scorer": scorer}
-    parts = {name: asdict(stage) for name, stage in stages.items()}
+    lexicon = draw_lexicon(options)
+    screen, scorer = fit_relatedness(sources, rarities, lexicon, Embedder(options))
+    parts = {
+        "rarities": asdict(rarities),
+        "lexicon": asdict(lexicon),
+        "screen": asdict(screen),
+        "scorer": asdict(scorer),
+        "cues": asdict(cues),
+    }
 
     prompter = Prompter(base_file(READER, "tokenizer.json", options), cues)
     lessons = draw_lessons(sources, rarities, prompter)

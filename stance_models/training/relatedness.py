@@ -1,7 +1,9 @@
 """Fit the relatedness stage on every claim against every article that it could meet."""
 
+import random
 import warnings
-from collections import Counter, defaultdict
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,8 +14,9 @@ from sklearn.preprocessing import StandardScaler
 
 from stance_models.candidates import ClaimIndex, ClaimTerms
 from stance_models.embedding import Embedder
-from stance_models.evaluation.data import Example
-from stance_models.relatedness import SCREEN_LOGIT, Floats, Scorer, lexical_features
+from stance_models.features import lexical_features
+from stance_models.lexicon import Lexicon
+from stance_models.relatedness import SCREEN_LOGIT, Floats, Scorer, passing
 from stance_models.sentences import Sentences
 from stance_models.terms import TermCounts, TermTable
 from stance_models.training.sources import Source
@@ -21,77 +24,83 @@ from stance_models.vocabulary import Article, ModelError, Stance
 
 # A denial uses other words than its claim, and is the costliest pair to miss.
 _DENIAL_WEIGHT = 3
+_ARTICLES_FOR_STRANGERS = 350
+_STRANGER_WEIGHT = 0.05
 
 
 @dataclass(frozen=True)
-class Candidates:
+class _Candidates:
     """One article, and the claims that pass the first stage against it."""
 
     sentences: Sentences
     claims: list[ClaimTerms]
-    features: Floats
     related: NDArray[np.bool_]
     weights: Floats
 
 
 def fit_relatedness(
-    sources: list[Source], rarities: TermTable, embedder: Embedder
+    sources: list[Source], rarities: TermTable, lexicon: Lexicon, embedder: Embedder
 ) -> tuple[Scorer, Scorer]:
     """Return the screen, and the scorer of what it lets through."""
-    groups = [
-        group
-        for source in sources
-        if source.negatives
-        for group in find_candidates(source.training, rarities, source.draws**0.5)
-    ]
-    features = np.concatenate([group.features for group in groups])
+    groups = [group for each in sources if each.negatives for group in _candidates(each, rarities)]
+    rows = [lexical_features(x.claims, x.sentences, rarities, lexicon) for x in groups]
+    features = np.concatenate(rows)
     related = np.concatenate([group.related for group in groups])
     weights = np.concatenate([group.weights for group in groups])
-    screen = fit_scorer(features, related, weights)
+    screen = _fit(features, related, weights)
 
-    passed = [screen.logits(group.features) > SCREEN_LOGIT for group in groups]
-    likeness = np.concatenate(
-        [
-            embedder.features([group.claims[at] for at in np.flatnonzero(kept)], group.sentences)
-            for group, kept in zip(groups, passed, strict=True)
-            if kept.any()
-        ]
-    )
+    passed = [
+        passing(screen.logits(its_rows), SCREEN_LOGIT, len(group.sentences.terms))
+        for group, its_rows in zip(groups, rows, strict=True)
+    ]
+    likeness = [
+        embedder.features([group.claims[at] for at in np.flatnonzero(kept)], group.sentences)
+        for group, kept in zip(groups, passed, strict=True)
+        if kept.any()
+    ]
     kept = np.concatenate(passed)
-    return screen, fit_scorer(np.hstack([features[kept], likeness]), related[kept], weights[kept])
+    features = np.hstack([features[kept], np.concatenate(likeness)])
+    return screen, _fit(features, related[kept], weights[kept])
 
 
-def find_candidates(examples: list[Example], rarities: TermTable, say: float) -> list[Candidates]:
-    """The related pairs, weighing `say` in all, and pairs across topics at their natural rate."""
-    related = [example for example in examples if example.stance is not Stance.UNRELATED]
+def _candidates(source: Source, rarities: TermTable) -> Iterator[_Candidates]:
+    """The related pairs, pairs across topics at their natural rate, and the strangers."""
+    related = [example for example in source.training if example.stance is not Stance.UNRELATED]
+    stances = {(example.claim, example.article): example.stance for example in related}
     claims = {example.claim: example.topic for example in related}
-    stances: dict[Article, dict[str, Stance]] = defaultdict(dict)
-    for example in related:
-        stances[example.article][example.claim] = example.stance
-    topics = {example.article: example.topic for example in related}
+    articles = {example.article: example.topic for example in related}
     sizes = Counter(example.topic for example in related)
-    unit = say / sum(size**0.5 for size in sizes.values()) if related else 0
+    unit = source.draws**0.5 / max(sum(size**0.5 for size in sizes.values()), 1)
 
-    index = ClaimIndex(list(claims), rarities)
-    found = index.candidates([TermCounts.of_article(article) for article in stances])
-    groups = []
-    for (article, known), positions in zip(stances.items(), found, strict=True):
-        met = [index.claims[position] for position in positions]
-        met = [each for each in met if each.text in known or claims[each.text] != topics[article]]
-        if not met:
-            continue
-        sentences = Sentences.of(article)
-        is_related = np.array([claim.text in known for claim in met])
-        denied = np.array([known.get(claim.text) is Stance.DISAGREE for claim in met])
+    def weigh(claim: str, article: Article) -> tuple[bool, float]:
+        stance = stances.get((claim, article))
+        if stance is None and claims[claim] == articles[article]:
+            return False, 0
         # Large topics would otherwise drown the rest.
-        weights = np.array([(sizes[claims[c.text]] * sizes[topics[article]]) ** -0.25 for c in met])
-        weights *= unit * np.where(denied, _DENIAL_WEIGHT, 1)
-        features = lexical_features(met, sentences, rarities)
-        groups.append(Candidates(sentences, met, features, is_related, weights))
-    return groups
+        weight = unit * (sizes[claims[claim]] * sizes[articles[article]]) ** -0.25
+        return stance is not None, weight * (_DENIAL_WEIGHT if stance is Stance.DISAGREE else 1)
+
+    yield from _meet(ClaimIndex(list(claims), rarities), list(articles), weigh)
+    some = random.Random(0).sample(list(articles), min(len(articles), _ARTICLES_FOR_STRANGERS))
+    yield from _meet(
+        ClaimIndex(source.strangers, rarities), some, lambda *_: (False, _STRANGER_WEIGHT)
+    )
 
 
-def fit_scorer(features: Floats, related: NDArray[np.bool_], weights: Floats) -> Scorer:
+def _meet(
+    index: ClaimIndex, articles: list[Article], weigh: Callable[[str, Article], tuple[bool, float]]
+) -> Iterator[_Candidates]:
+    """`weigh` says whether a pair is related, and its weight, which is 0 if that is unknown."""
+    found = index.candidates([TermCounts.of_article(article) for article in articles])
+    for article, positions in zip(articles, found, strict=True):
+        met = [(index.claims[at], *weigh(index.claims[at].text, article)) for at in positions]
+        if known := [each for each in met if each[2]]:
+            claims, related, weights = zip(*known, strict=True)
+            sentences = Sentences.of(article)
+            yield _Candidates(sentences, list(claims), np.array(related), np.array(weights))
+
+
+def _fit(features: Floats, related: NDArray[np.bool_], weights: Floats) -> Scorer:
     if related.all() or not related.any():
         raise ModelError("Training needs related pairs on several topics.")
     scaler = StandardScaler().fit(features)

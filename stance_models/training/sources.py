@@ -1,11 +1,13 @@
 """What a model is trained on, and how much of each. The shipped model's recipe is `_recipe`."""
 
+import json
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from stance_models.evaluation.data import Example, read_examples
-from stance_models.evaluation.splits import rumour_topics, split
+from stance_models.evaluation.data import Example, is_data_root, read_examples
+from stance_models.evaluation.splits import split
 from stance_models.training.stories import FLIPPED, Story, story_examples
 from stance_models.vocabulary import Stance
 
@@ -29,39 +31,43 @@ class Source:
     """How many unrelated pairs it is shown."""
     plain_claims: bool = False
     """No claim is a denial, so an article that disagrees holds one."""
+    strangers: Sequence[str] = ()
+    """Claims on none of its topics, as most are when thousands are tracked."""
 
 
 def read_sources(paths: list[Path], stories: list[Story]) -> list[Source]:
     """Read each path. The written stories are always among the sources."""
     sources = []
     for path in paths:
-        if (path / "fnc-1").is_dir():
+        if is_data_root(path):
             sources += _recipe(path)
         else:
-            examples = read_examples(path, "train")
-            listed = any(example.topic in rumour_topics() for example in examples)
-            training, held_out = split(examples, listed=listed)
+            training, held_out = split(read_examples(path, "train"))
             related = sum(example.stance is not Stance.UNRELATED for example in training)
             draws = min(2 * related, 20_000)
             sources.append(Source(path.name, training, held_out, draws, negatives=draws // 5))
     # The stories keep their share however little else there is.
     scale = min(1, sum(source.draws for source in sources) / 17_000)
-    written = split(story_examples(stories), listed=False)
+    written = split(story_examples(stories))
     return [*sources, Source("stories", *written, round(7_500 * scale), round(1_300 * scale))]
 
 
 def _recipe(root: Path) -> list[Source]:
-    def read(name: str, *, listed: bool = True) -> tuple[list[Example], list[Example]]:
-        return split(read_examples(root / name, "train"), listed=listed)
+    def read(name: str) -> tuple[list[Example], list[Example]]:
+        return split(read_examples(root / name, "train"))
 
     emergent = read("emergent/pairs.jsonl")
     headlines = read("emergent/headline_pairs.jsonl")
+    facts = read("pairs/fm2_train.jsonl")
+    with (root / "pairs/negations.jsonl").open(encoding="utf-8") as lines:
+        strangers = [json.loads(line)["sentence"] for line in lines][-4_000:]
+    strangers += [example.claim for example in facts[0]]
     return [
-        Source("fnc-1", *read("fnc-1"), 10_000, negatives=2_000),
+        Source("fnc-1", *read("fnc-1"), 10_000, negatives=2_000, strangers=strangers),
         Source("emergent", *emergent, 3_000, negatives=500, plain_claims=True),
         Source("emergent denied", _denied(emergent[0]), [], 500),
         Source("emergent headlines", *headlines, 1_500, negatives=200, plain_claims=True),
-        Source("fm2", *read("pairs/fm2_train.jsonl", listed=False), 2_000, negatives=100),
+        Source("fm2", *facts, 2_000, negatives=100),
     ]
 
 

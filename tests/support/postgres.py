@@ -8,17 +8,13 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-import docker
 import pytest
 
 
 def docker_answers():
-    try:
-        client = docker.from_env(timeout=5)
-    except docker.errors.DockerException:
-        return False
-    client.close()
-    return True
+    """A `docker` command proves no engine, but the engine's own version does."""
+    command = ["docker", "version", "--format={{.Server.Version}}"]
+    return shutil.which("docker") and subprocess.run(command, capture_output=True).returncode == 0
 
 
 def free_port():

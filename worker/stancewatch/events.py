@@ -70,8 +70,11 @@ class Article:
     fetched_at: datetime | None = None
     skip_reason: str | None = None
     """Why it is stored but never judged."""
-    is_named: bool = True
-    """False if its identity is its text."""
+
+    @property
+    def is_named(self) -> bool:
+        """False if it has no identity but its text."""
+        return bool(self.url or (self.id and self.source))
 
 
 @dataclass(frozen=True, slots=True)

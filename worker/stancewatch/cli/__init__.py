@@ -1,4 +1,4 @@
-"""The `stancewatch` command. Each command imports what it needs as it runs, so `--help` is quick."""
+"""The `stancewatch` command. Commands import what they need as they run, so `--help` is quick."""
 
 import io
 import sys

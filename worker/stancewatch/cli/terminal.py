@@ -3,8 +3,10 @@
 import logging
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+
+from stance_models.vocabulary import Progress
 
 # Escapes and direction marks in a user's text would let it redraw the terminal.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -30,8 +32,8 @@ def start_logging() -> None:
 
 
 @contextmanager
-def progress() -> Iterator[Callable[[str, int, int | None], None]]:
-    """Yield a function to call with what is being done, how much is done, and the total if known."""
+def progress() -> Iterator[Progress]:
+    """Show a bar, on a terminal, for what is reported to the function that this yields."""
     if not sys.stderr.isatty():
         yield lambda *_: None
         return

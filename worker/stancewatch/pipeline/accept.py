@@ -1,4 +1,4 @@
-"""Take events in: store them, and the tasks that they cause, in one transaction and with no model."""
+"""Store events and the tasks that they cause, in one transaction and with no model."""
 
 from collections.abc import Iterable, Iterator, Sequence
 

@@ -8,6 +8,7 @@ from stance_models import vocabulary
 from stance_models.terms import TermCounts, article_terms
 from stancewatch import events
 from stancewatch.events import Outcome, Receipt
+from stancewatch.intake import url_key
 from stancewatch.intake.text import digest
 from stancewatch.pipeline.revisions import Contender, replaces
 from stancewatch.pipeline.stories import signature_of
@@ -159,6 +160,7 @@ class _Shelf:
                     id=self._db.new_id(),
                     article_id=article.id,
                     url=event.url,
+                    url_key=event.url and url_key(event.url),
                     source=event.source,
                     given_id=event.id,
                 )

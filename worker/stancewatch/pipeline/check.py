@@ -59,7 +59,7 @@ def _check_votes(
     for facts in gather(db, votes.pairs_of(db, claim.id)):
         is_owed = any(task.holds(claim.number, facts.article.number) for task in unfinished)
         if not is_owed and decide(facts) != choices.get(facts.article.id):
-            yield f"the vote of article {facts.article.name} does not follow from its result and labels"
+            yield f"the vote of {facts.article.name} does not follow from its result and labels"
 
 
 def check_results(database: Database, matcher: Matcher) -> Iterator[list[str]]:

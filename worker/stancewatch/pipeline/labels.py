@@ -61,10 +61,7 @@ def bind_labels(db: Transaction) -> None:
 
 
 def _what_was_read(db: Transaction, label: Label) -> tuple[Article, Revision] | None:
-    if label.article_key:
-        named = list(articles.by_key(db, [label.article_key]).values())
-    else:
-        named = articles.by_given_id(db, label.given_id or "")
+    named = articles.named(db, key=label.article_key, given_id=label.given_id)
     revisions = articles.revisions(db, (article.id for article in named))
     found = [
         (article, revision)

@@ -16,7 +16,7 @@ from stancewatch.store.transaction import Transaction
 log = logging.getLogger(__name__)
 
 SUSPECT_ATTEMPTS = 2
-"""A task that was leased this often, and never finished, may hold a record that breaks the model."""
+"""A task leased this often without finishing may hold a record that breaks the model."""
 
 
 def lease(database: Database, most_articles: int) -> Task | None:
@@ -59,7 +59,7 @@ def release(database: Database, task: Task, *, blame: bool) -> None:
 
 @contextmanager
 def renewed(database: Database, task: Task) -> Iterator[None]:
-    """Keep the lease alive while the block runs, unless it runs for so long that it must be hung."""
+    """Keep the lease alive while the block runs, unless it takes so long that it must be hung."""
     done = threading.Event()
     deadline = time.monotonic() + settings.HUNG_SECONDS
 

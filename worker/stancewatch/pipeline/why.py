@@ -22,7 +22,7 @@ def why(
 ) -> Iterator[str]:
     """Explain the article at an address, or with an `article_id`, a line at a time."""
     claim = claims.named(db, claim_key) if claim_key else None
-    found = [*articles.by_key(db, [url_key(name) or ""]).values()] or articles.by_given_id(db, name)
+    found = articles.named(db, key=url_key(name)) or articles.named(db, given_id=name)
     if not found:
         yield f"No article has been stored as {name}."
         for letter in dead_letters.listed(db):

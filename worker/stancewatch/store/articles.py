@@ -25,11 +25,12 @@ def by_id(db: Snapshot, ids: Iterable[int]) -> dict[int, tuple[Article, Revision
     return {article.id: (article, now) for article, now in db.among(query, Article.id, ids)}
 
 
-def by_given_id(db: Snapshot, given_id: str) -> list[Article]:
-    """The articles that an export could show with this `article_id`."""
-    named = select(Alias.article_id).where(Alias.given_id == given_id)
-    by_alias = db.all(select(Article).where(col(Article.id).in_(named)))
-    return by_alias or list(by_key(db, [given_id]).values())
+def named(db: Snapshot, *, key: str | None = None, given_id: str | None = None) -> list[Article]:
+    """The articles at an address with this `key`, or that an export shows with this id."""
+    if found := by_key(db, [key or given_id or ""]):
+        return list(found.values())
+    test = Alias.url_key == key if key else Alias.given_id == (given_id or "")
+    return db.all(select(Article).where(col(Article.id).in_(select(Alias.article_id).where(test))))
 
 
 def aliases(db: Snapshot, article_ids: Iterable[int]) -> list[Alias]:

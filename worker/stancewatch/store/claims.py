@@ -28,6 +28,10 @@ def by_id(db: Snapshot, ids: Iterable[int]) -> dict[int, tuple[Claim, Wording]]:
     return {claim.id: (claim, wording) for claim, wording in db.among(_CURRENT, Claim.id, ids)}
 
 
+def any_tracked(db: Snapshot) -> bool:
+    return db.first(select(Claim.id).where(col(Claim.number).is_not(None))) is not None
+
+
 def every(db: Snapshot) -> list[Claim]:
     return db.all(select(Claim).order_by(col(Claim.id)))
 

@@ -1,6 +1,5 @@
 """Open a database, bring its schema up to date, and hand out transactions."""
 
-import os
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -109,7 +108,7 @@ class Database:
 
 def _url(address: str) -> sa.URL:
     if "://" not in address:
-        url = sa.URL.create("sqlite", database=address and os.path.expanduser(address))
+        url = sa.URL.create("sqlite", database=address and str(Path(address).expanduser()))
     else:
         try:
             url = sa.make_url(address)

@@ -113,6 +113,8 @@ class Alias(Table, table=True):
     id: int = _key()
     article_id: int = _points_at("article", index=True)
     url: str | None = None
+    url_key: str | None = Field(default=None, index=True)
+    """It differs from the article's key where a canonical link named the article."""
     source: str | None = None
     given_id: str | None = Field(default=None, index=True)
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 from sqlmodel import col, func, or_, select
 
 from stancewatch.rows import Cause
-from stancewatch.store import articles
+from stancewatch.store import articles, claims
 from stancewatch.store.tables import Article, Counter, Task
 from stancewatch.store.transaction import Snapshot, Transaction
 
@@ -31,7 +31,7 @@ def add(
 
 def owe_for_articles(db: Transaction, cause: Cause, numbers: list[int]) -> None:
     """Articles with these new numbers owe their pairs with every claim numbered before them."""
-    if numbers:
+    if numbers and claims.any_tracked(db):
         add(db, cause, (0, numbers[0] - 1), (numbers[0], numbers[-1]), live=True)
 
 

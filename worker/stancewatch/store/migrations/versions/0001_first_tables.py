@@ -124,6 +124,7 @@ def upgrade() -> None:
         sa.Column("id", BIG, autoincrement=False, nullable=False),
         sa.Column("article_id", BIG, nullable=False),
         sa.Column("url", sa.String(), nullable=True),
+        sa.Column("url_key", sa.String(), nullable=True),
         sa.Column("source", sa.String(), nullable=True),
         sa.Column("given_id", sa.String(), nullable=True),
         _points_at("alias", "article_id", "article"),
@@ -131,6 +132,7 @@ def upgrade() -> None:
     )
     op.create_index("ix_alias_article_id", "alias", ["article_id"])
     op.create_index("ix_alias_given_id", "alias", ["given_id"])
+    op.create_index("ix_alias_url_key", "alias", ["url_key"])
     op.create_table(
         "counter",
         sa.Column("id", BIG, autoincrement=False, nullable=False),
