@@ -64,7 +64,8 @@ class ClaimIndex:
         known = columns >= 0
         shape = (len(articles), len(self._terms))
         held = sparse.csr_array((strength[known], (rows[known], columns[known])), shape=shape)
-        return held @ self._shares
+        overlap: sparse.csr_array = held @ self._shares
+        return overlap
 
     def candidates(self, articles: Sequence[TermCounts]) -> list[NDArray[np.int32]]:
         """For each article, the claims that it may be about."""

@@ -16,14 +16,14 @@ from stance_models.embedding import Embedder
 from stance_models.evidence import Cues
 from stance_models.features import lexical_features
 from stance_models.lexicon import Lexicon
-from stance_models.model_file import ModelFile
+from stance_models.model_file import Arrays, ModelFile
 from stance_models.options import Options
 from stance_models.prompts import Prompt, Prompter
 from stance_models.relatedness import READ_LOGIT, SCREEN_LOGIT, Scorer, passing
 from stance_models.sentences import Sentences
 from stance_models.stance import Reader
 from stance_models.terms import TermCounts, TermTable
-from stance_models.vocabulary import Article, Match, Stage, Stance
+from stance_models.vocabulary import Article, Match, ModelError, Stage, Stance
 
 _ARTICLES_AT_ONCE = 256
 _PAIRS_AT_ONCE = 256
@@ -37,19 +37,29 @@ class Cascade:
 
     def __init__(self, model: ModelFile | None = None, options: Options | None = None) -> None:
         model, options = model or ModelFile.read(), options or Options()
-        parts = model.parts
         self.version = model.version
+        self._pool = ThreadPoolExecutor(options.cores, "cascade")
+        try:
+            self._load(model.parts, options)
+        except ModelError:
+            raise
+        # The loaders' errors share no narrower class.
+        except Exception as error:
+            raise ModelError(
+                f"Model {model.version} does not load ({type(error).__name__}). Its file is "
+                f"damaged, or else its cache is: delete {options.cache} to have that made again."
+            ) from error
+
+    def _load(self, parts: dict[str, Arrays], options: Options) -> None:
         self._rarities = TermTable(**parts["rarities"])
         self._lexicon = Lexicon(**parts["lexicon"])
         self._screen = Scorer(**parts["screen"])
         self._scorer = Scorer(**parts["scorer"])
         self._calibration = Calibration(**parts["calibration"])
-        self._prompter = Prompter(
-            base_file(READER, "tokenizer.json", options), Cues(**parts["cues"])
-        )
+        tokenizer = base_file(READER, "tokenizer.json", options)
+        self._prompter = Prompter(tokenizer, Cues(**parts["cues"]))
         self._embedder = Embedder(options)
         self._reader = Reader(parts["adapter"], parts["ranges"], options)
-        self._pool = ThreadPoolExecutor(options.cores, "cascade")
 
     def index(self, claims: Sequence[str]) -> ClaimIndex:
         """Prepare claims once, for many calls of `match`."""

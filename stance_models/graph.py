@@ -82,8 +82,8 @@ class _Builder:
         smooth = seen**smoothing / np.abs(weight).max(axis=1) ** (1 - smoothing)
         weight = weight * smooth[:, None]
         step = np.abs(weight).max(axis=0) / _LEVELS
-        weights = [np.rint(weight / step).astype(np.int8), step, np.zeros(len(step), np.int8)]
-        return self.op("Mul", x, 1 / smooth), weights
+        levels = np.rint(weight / step).astype(np.int8)
+        return self.op("Mul", x, 1 / smooth), [levels, step, np.zeros(len(step), np.int8)]
 
 
 class _Encoder(_Builder):

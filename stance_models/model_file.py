@@ -16,7 +16,6 @@ from stance_models.vocabulary import ModelError
 type Arrays = dict[str, NDArray[Any]]
 
 FORMAT = 1
-_PARTS = {"rarities", "lexicon", "screen", "scorer", "cues", "adapter", "ranges", "calibration"}
 
 
 @dataclass(frozen=True)
@@ -39,12 +38,9 @@ class ModelFile:
         """Read a model from a path, or without one the model that ships in the package."""
         source = path or resources.files("stance_models") / "shipped" / "model.safetensors"
         try:
-            model = cls(source.read_bytes())
+            return cls(source.read_bytes())
         except OSError as error:
             raise ModelError(f"Cannot read the model {source}: {error.strerror}.") from error
-        if missing := _PARTS - model.parts.keys():
-            raise ModelError(f"The model {source} lacks its {', '.join(sorted(missing))}.")
-        return model
 
     @cached_property
     def version(self) -> str:

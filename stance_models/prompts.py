@@ -31,8 +31,7 @@ class Prompter:
         self._tokenizer.no_truncation()
         # An article that spells out "[SEP]" must not end the evidence there.
         self._tokenizer.encode_special_tokens = True
-        self._start = self._tokenizer.token_to_id("[CLS]")
-        self._end = self._tokenizer.token_to_id("[SEP]")
+        self._start, self._end = self._tokenizer.encode("").ids
         self._claim_tokens = lru_cache(maxsize=10_000)(self._tokens)
 
     def _tokens(self, text: str) -> list[int]:

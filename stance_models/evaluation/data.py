@@ -98,8 +98,9 @@ def _read_folder(folder: Path, part: Part) -> list[Example]:
         raise ModelError(f"{path} names Body ID {min(missing)}, which has no article.")
 
     # FNC-1 names no topics. They are the connected components of its related pairs.
-    linked = DisjointSet(("headline", headline) for headline, _, _ in rows)
+    linked: DisjointSet[tuple[str, str]] = DisjointSet()
     for headline, body, stance in rows:
+        linked.add(("headline", headline))
         if stance is not Stance.UNRELATED:
             linked.add(("body", body))
             linked.merge(("headline", headline), ("body", body))

@@ -26,11 +26,12 @@ _CHECKPOINT_STEPS = 50
 
 def fine_tune(
     lessons: list[Lesson],
+    drills: list[Lesson],
     checkpoint: Path,
     base_dir: Path | None,
     progress: Progress,
 ) -> Arrays:
-    """Make one pass over `lessons`, and return the adapter."""
+    """Make one pass over `lessons`, with `drills` added to the last batches, and return the adapter."""
     torch.manual_seed(0)
     network = load_network(base_dir)
     trained = {name: value for name, value in network.named_parameters() if value.requires_grad}
@@ -39,7 +40,7 @@ def fine_tune(
     if half:
         _halve_frozen_layers(network)
 
-    batches = _batches(lessons)
+    batches = _batches(lessons, drills)
     optimiser = torch.optim.AdamW(trained.values(), lr=_RATE, weight_decay=0.01, fused=True)
     schedule = transformers.get_linear_schedule_with_warmup(
         optimiser, len(batches) // 20, len(batches)
@@ -75,7 +76,7 @@ def _halve_frozen_layers(network: Any) -> None:
             module.bfloat16()
 
 
-def _batches(lessons: list[Lesson]) -> list[tuple[Group, ...]]:
+def _batches(lessons: list[Lesson], drills: list[Lesson]) -> list[tuple[Group, ...]]:
     """Each batch is a few groups, and each group is of like length to spend little on padding."""
     groups = [
         group
@@ -83,7 +84,10 @@ def _batches(lessons: list[Lesson]) -> list[tuple[Group, ...]]:
         for group in itertools.batched(sorted(pool, key=lambda x: len(x[0])), _GROUP, strict=False)
     ]
     random.Random(0).shuffle(groups)
-    return list(itertools.batched(groups, _GROUPS_IN_BATCH, strict=False))
+    batches = list(itertools.batched(groups, _GROUPS_IN_BATCH, strict=False))
+    for back, group in enumerate(itertools.batched(drills, _GROUP // 2, strict=False), 1):
+        batches[-back] += (group,)
+    return batches
 
 
 def _backward(network: Any, batch: tuple[Group, ...], *, half: bool) -> float:
@@ -92,7 +96,8 @@ def _backward(network: Any, batch: tuple[Group, ...], *, half: bool) -> float:
         with torch.autocast("cpu", torch.bfloat16, enabled=half):
             logits = logits_of(network, [tokens for tokens, _ in group])
         answers = torch.tensor([stance for _, stance in group])
-        loss = torch.nn.functional.cross_entropy(logits, answers, label_smoothing=0.03) / len(batch)
+        loss = torch.nn.functional.cross_entropy(logits, answers, label_smoothing=0.03)
+        loss = loss * len(group) / sum(map(len, batch))
         torch.autograd.backward(loss)
         total += loss.item()
     return total

@@ -17,8 +17,9 @@ from stance_models.prompts import Prompter
 from stance_models.training import network
 from stance_models.training.calibration import UNCALIBRATED, calibrate
 from stance_models.training.cues import fit_cues
+from stance_models.training.drills import drills
 from stance_models.training.fine_tune import fine_tune
-from stance_models.training.lessons import Lesson, draw_lessons
+from stance_models.training.lessons import Lesson, as_lessons, draw_lessons
 from stance_models.training.lexicon import draw_lexicon
 from stance_models.training.rarities import fit_rarities
 from stance_models.training.relatedness import fit_relatedness
@@ -39,11 +40,12 @@ def train(data: list[Path], out: Path, options: Options, progress: Progress) -> 
     sources = read_sources(data, stories)
     examples = [example for source in sources for example in source.training]
     topics = {example.topic for example in examples}
+    stories = [story for story in stories if story.topic in topics]
 
     log.info("Fitting term rarities, evidence cues and relatedness.")
     rarities = fit_rarities(examples)
     cues = fit_cues(
-        [story for story in stories if story.topic in topics],
+        stories,
         [example for source in sources if source.plain_claims for example in source.training],
     )
     lexicon = draw_lexicon(options)
@@ -58,10 +60,11 @@ def train(data: list[Path], out: Path, options: Options, progress: Progress) -> 
 
     prompter = Prompter(base_file(READER, "tokenizer.json", options), cues)
     lessons = draw_lessons(sources, rarities, prompter)
+    late = as_lessons(drills(stories, len(lessons) // 16), rarities, prompter)
     # Named for its lessons, so that a run on other data never resumes from it.
     checkpoint = out.with_suffix(f".{hashlib.sha256(repr(lessons).encode()).hexdigest()[:8]}.pt")
     log.info("Fine-tuning on %d pairs, with a checkpoint in %s.", len(lessons), checkpoint)
-    parts["adapter"] = fine_tune(lessons, checkpoint, options.bases, progress)
+    parts["adapter"] = fine_tune(lessons, late, checkpoint, options.bases, progress)
     parts["ranges"] = _ranges(parts["adapter"], lessons, options)
 
     log.info("Calibrating on held-out topics.")

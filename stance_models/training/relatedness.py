@@ -26,6 +26,7 @@ from stance_models.vocabulary import Article, ModelError, Stance
 _DENIAL_WEIGHT = 3
 _ARTICLES_FOR_STRANGERS = 350
 _STRANGER_WEIGHT = 0.05
+_TOO_FEW = "Training needs related pairs on several topics."
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ def fit_relatedness(
 ) -> tuple[Scorer, Scorer]:
     """Return the screen, and the scorer of what it lets through."""
     groups = [group for each in sources if each.negatives for group in _candidates(each, rarities)]
+    if not groups:
+        raise ModelError(_TOO_FEW)
     rows = [lexical_features(x.claims, x.sentences, rarities, lexicon) for x in groups]
     features = np.concatenate(rows)
     related = np.concatenate([group.related for group in groups])
@@ -102,7 +105,7 @@ def _meet(
 
 def _fit(features: Floats, related: NDArray[np.bool_], weights: Floats) -> Scorer:
     if related.all() or not related.any():
-        raise ModelError("Training needs related pairs on several topics.")
+        raise ModelError(_TOO_FEW)
     scaler = StandardScaler().fit(features)
     network = MLPClassifier(
         (32,), alpha=0.02, batch_size=min(512, len(features)), max_iter=40, random_state=0

@@ -112,3 +112,9 @@ def test_a_base_file_with_another_hash_is_refused(tmp_path):
 def test_a_model_from_a_newer_version_is_refused():
     with pytest.raises(ModelError, match="newer Stancewatch"):
         Cascade(ModelFile(safetensors.numpy.save({"format": np.array([2])})))
+
+
+def test_a_damaged_cache_is_named(tmp_path):
+    (tmp_path / f"{READER.sha256['tokenizer.json'][:16]}-tokenizer.json").write_text("{")
+    with pytest.raises(ModelError, match=f"delete {tmp_path}"):
+        Cascade(options=Options(cache_dir=tmp_path))

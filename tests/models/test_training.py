@@ -58,7 +58,7 @@ def test_fine_tuning_resumes_to_the_same_adapter(lessons, tmp_path, monkeypatch)
             if step == stop_at:
                 raise KeyboardInterrupt
 
-        return fine_tune.fine_tune(short, tmp_path / name, Options().bases, progress)
+        return fine_tune.fine_tune(short, short[:4], tmp_path / name, Options().bases, progress)
 
     whole = tune("whole.pt")
     with pytest.raises(KeyboardInterrupt):

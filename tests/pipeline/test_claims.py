@@ -1,3 +1,5 @@
+import pytest
+
 from stancewatch.pipeline.accept import accept
 from support.desk import AGREES, AGREES_TOO, BRIDGE, DENIES, OFF_TOPIC, WATER, article, claim
 
@@ -54,9 +56,16 @@ def test_since_and_until_leave_out_only_articles_known_to_be_outside(desk):
     assert sorted(row.url[-1] for row in desk.export()) == ["1", "2", "4"]
 
 
-def test_a_repeated_dated_event_does_not_undo_a_later_undated_one(desk):
-    dated = claim(WATER, updated_at="2026-02-01T00:00Z")
-    desk.run(dated)
-    desk.run(claim("A bridge will close"))
-    assert desk.run(dated) == ["repeated"]
-    assert desk.tallies()["bridge"].claim == "A bridge will close"
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_list_with_dated_and_undated_changes_gives_the_same_when_read_again(desk, step):
+    changes = [claim(WATER, updated_at="2026-02-01T00:00Z"), claim("A bridge will close")][::step]
+    for _ in range(2):
+        desk.run(*changes)
+        assert desk.tallies()["bridge"].claim == changes[-1].text
+
+
+def test_the_last_day_of_the_calendar_is_stored_in_any_time_zone(desk, monkeypatch):
+    monkeypatch.setenv("PGTZ", "Asia/Tokyo")
+    desk.close()
+    desk.run(claim(until="9999-12-31"), article(AGREES, published_at="2026-01-01"))
+    assert desk.counts() == (1, 0, 0)

@@ -3,12 +3,15 @@
 import multiprocessing
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
 from stance_models import ModelError
+from stance_models.model_file import ModelFile
 from stancewatch import settings
 from stancewatch.pipeline import leases
 from stancewatch.pipeline.commit import commit
+from stancewatch.pipeline.models import install
 from stancewatch.pipeline.work import Worker
 from stancewatch.store import dead_letters
 from support.desk import AGREES, DENIES, WATER, Desk, article, claim
@@ -33,11 +36,16 @@ def set_aside(desk):
         return [(letter.kind, letter.origin) for letter in dead_letters.listed(db)]
 
 
-def test_an_article_that_breaks_the_model_is_set_aside_alone(desk):
+def test_an_article_that_breaks_the_model_is_set_aside_alone_until_the_next_model(desk, cascade):
     desk.worker = Worker(desk, Raises)
     desk.run(claim(), *crawl(7, poisoned=2))
     assert desk.counts() == (6, 0, 0)
     assert set_aside(desk) == [("article", "https://a.example/2")]
+
+    install(desk, ModelFile.of(ModelFile.read().parts | {"mended": {"yes": np.ones(1)}}))
+    desk.worker = Worker(desk, lambda _: cascade)
+    desk.run()
+    assert desk.counts() == (7, 0, 0)
 
 
 def test_a_claim_that_breaks_the_model_costs_no_article(sqlite_desk):

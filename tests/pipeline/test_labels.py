@@ -66,3 +66,11 @@ def test_a_label_may_name_the_address_that_a_canonical_link_replaced(desk):
     desk.run(claim(), article(AGREES, canonical_link="https://a.example/the-bridge-will-close"))
     desk.run(label("discuss"))
     assert desk.counts() == (0, 0, 1)
+
+
+def test_a_label_on_what_the_model_missed_lasts_as_long_as_the_text(desk):
+    desk.run(claim(), article(OFF_TOPIC), label("agree"))
+    desk.run(article(f"{OFF_TOPIC}\n\nRead more: Ten soups for a cold night"))
+    assert desk.counts() == (1, 0, 0)
+    desk.run(article("Meteors fall thickest after midnight in August."))
+    assert desk.counts() == (0, 0, 0)

@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
@@ -10,6 +8,7 @@ from stancewatch.events import StancewatchError
 from stancewatch.store import claims, schema
 from stancewatch.store.database import Database
 from stancewatch.store.tables import Table
+from support.command import EXAMPLE, stancewatch
 from support.desk import claim
 
 
@@ -25,15 +24,27 @@ def test_every_migration_is_listed():
     assert tuple(reversed([script.revision for script in scripts])) == schema.VERSIONS
 
 
-def test_a_database_from_a_newer_version_is_refused_untouched(address):
-    with Database(address) as database, database.write() as db:
+def make_newer(database):
+    with database.write() as db:
         newer = f"UPDATE {schema.VERSION_TABLE} SET version_num = '9999'"
         db.session.connection().execute(sa.text(newer))
-    before = "://" in address or Path(address).read_bytes()
+
+
+def test_a_database_from_a_newer_version_is_refused(address):
+    with Database(address) as database:
+        make_newer(database)
     for _ in range(2):
         with pytest.raises(StancewatchError, match=r"newer Stancewatch \(schema 9999\)"):
             Database(address)
-    assert before == ("://" in address or Path(address).read_bytes())
+
+
+def test_a_refused_file_keeps_every_byte(tmp_path):
+    path = tmp_path / "newer.db"
+    with Database(str(path)) as database:
+        make_newer(database)
+    before = path.read_bytes()
+    stancewatch("run", *EXAMPLE, "--db", path, expect=1)
+    assert path.read_bytes() == before
 
 
 def test_a_failed_transaction_leaves_nothing(address):

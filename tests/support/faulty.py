@@ -19,7 +19,7 @@ class Raises(Cascade):
         return super().read(index, articles, only)
 
     def fail(self):
-        raise ValueError("poisoned")
+        raise BaseException("poisoned")
 
 
 class Dies(Raises):

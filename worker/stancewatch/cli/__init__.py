@@ -55,5 +55,5 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8", newline="")
     try:
         app(prog_name="stancewatch")
-    except (StancewatchError, ModelError, OSError) as error:
+    except (StancewatchError, ModelError, OSError, UnicodeError) as error:
         sys.exit(f"Error: {terminal.printable(str(error))}")

@@ -16,6 +16,7 @@ def why(
         str | None, typer.Option(metavar="ID", help="Also say where it stopped for this claim.")
     ] = None,
     db: options.Db = DEFAULT_DB,
+    base_dir: options.BaseDir = None,
 ) -> None:
     """Say what became of an article."""
     from stancewatch.pipeline.why import why as explain
@@ -23,7 +24,8 @@ def why(
     from stancewatch.store.database import Database
 
     with Database(db, create=False) as database, database.read() as snapshot:
-        for line in explain(snapshot, url, claim, lambda: Worker(database).matcher().cascade):
+        worker = Worker(database, options.loader(base_dir, 1))
+        for line in explain(snapshot, url, claim, lambda: worker.matcher().cascade):
             print(terminal.printable(line))
 
 
@@ -52,6 +54,8 @@ def dead_letters(db: options.Db = DEFAULT_DB) -> None:
 def check(
     db: options.Db = DEFAULT_DB,
     deep: Annotated[bool, typer.Option("--deep", help="Match every pair again too.")] = False,
+    base_dir: options.BaseDir = None,
+    threads: options.Threads = None,
 ) -> None:
     """Recount every tally, and exit 1 if any differs."""
     from stancewatch.pipeline.check import check_claims, check_results
@@ -63,7 +67,8 @@ def check(
             by_claim = list(terminal.counted(check_claims(snapshot), "Recounting claims"))
         faults = list(chain.from_iterable(by_claim))
         if deep:
-            checks = check_results(database, Worker(database).matcher())
+            worker = Worker(database, options.loader(base_dir, threads))
+            checks = check_results(database, worker.matcher())
             faults += chain.from_iterable(terminal.counted(checks, "Matching batches again"))
     for fault in faults:
         print(terminal.printable(fault))

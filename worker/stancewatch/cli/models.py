@@ -23,11 +23,9 @@ log = logging.getLogger(__name__)
 
 
 def _load(model: Path | None, base_dir: Path | None, threads: int | None) -> Cascade:
-    from stance_models.cascade import Cascade
     from stance_models.model_file import ModelFile
-    from stance_models.options import Options
 
-    return Cascade(ModelFile.read(model), Options(base_dir=base_dir, threads=threads))
+    return options.loader(base_dir, threads)(ModelFile.read(model))
 
 
 def predict(
@@ -122,7 +120,7 @@ def train(
     Given the whole data folder, it follows the recipe of the shipped model. It keeps a
     checkpoint beside the output, and the same command resumes from it.
     """
-    if not all(map(importlib.util.find_spec, ("torch", "transformers", "peft"))):
+    if not all(map(importlib.util.find_spec, ("sklearn", "torch", "transformers", "peft"))):
         raise StancewatchError('Training needs the train extra: pip install ".[train]" in a clone.')
     from stance_models.options import Options
     from stance_models.training.recipe import train as fit

@@ -1,11 +1,17 @@
 """The options that several commands share."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from stancewatch.events import InputError
+
+if TYPE_CHECKING:
+    from stance_models.cascade import Cascade
+    from stance_models.model_file import ModelFile
 
 Db = Annotated[str, typer.Option(metavar="PATH|URL", help="A SQLite file or a postgresql:// URL.")]
 Encoding = Annotated[
@@ -14,7 +20,10 @@ Encoding = Annotated[
 Map = Annotated[
     list[str] | None,
     typer.Option(
-        "--map", metavar="OURS=THEIRS", help="Read a field under another name, as in text=body."
+        "--map",
+        envvar="STANCEWATCH_MAP",
+        metavar="OURS=THEIRS",
+        help="Read a field under another name, as in text=body.",
     ),
 ]
 Model = Annotated[
@@ -27,6 +36,13 @@ BaseDir = Annotated[
 Threads = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="How many cores to use.  [default: all]")
 ]
+
+
+def loader(base_dir: Path | None, threads: int | None) -> Callable[[ModelFile], Cascade]:
+    from stance_models.cascade import Cascade
+    from stance_models.options import Options
+
+    return partial(Cascade, options=Options(base_dir=base_dir, threads=threads))
 
 
 def mapping(pairs: list[str] | None) -> dict[str, str]:

@@ -3,7 +3,6 @@
 import logging
 from collections import Counter
 from enum import StrEnum
-from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,7 +14,7 @@ from stancewatch.events import InputError, Outcome
 from stancewatch.settings import DEFAULT_DB, DEFAULT_ENCODING
 
 if TYPE_CHECKING:
-    from stance_models.options import Options
+    from stancewatch.pipeline.work import Worker
     from stancewatch.store.database import Database
 
 log = logging.getLogger(__name__)
@@ -32,7 +31,10 @@ class ExportFormat(StrEnum):
     CSV = "csv"
 
 
-_TallyAs = Annotated[TallyFormat, typer.Option("--format", help="How to print the tallies.")]
+_TallyAs = Annotated[
+    TallyFormat,
+    typer.Option("--format", envvar="STANCEWATCH_FORMAT", help="How to print the tallies."),
+]
 
 
 def run(
@@ -63,10 +65,11 @@ def run(
     the rest goes on.
     """
     from stance_models.model_file import ModelFile
-    from stance_models.options import Options
     from stancewatch import intake
+    from stancewatch.pipeline import failures
     from stancewatch.pipeline.accept import accept_all
     from stancewatch.pipeline.models import install
+    from stancewatch.pipeline.work import Worker
     from stancewatch.store.database import Database
 
     claims, articles = claims or [], articles or []
@@ -74,7 +77,9 @@ def run(
         raise InputError("Standard input (-) can be read only once.")
     intake.check_paths(claims + articles)
     how = intake.ReadOptions(source, encoding, options.mapping(fields))
-    model_file = ModelFile.read(model)
+    model_file, load = ModelFile.read(model), options.loader(base_dir, threads)
+    if model:
+        failures.prove(load(model_file))
 
     outcomes: Counter[Outcome] = Counter()
     with Database(db, create=bool(claims or articles)) as database:
@@ -88,17 +93,13 @@ def run(
                 events = chain.from_iterable(read(path, how) for path in paths)
                 receipts = accept_all(database, terminal.counted(events, f"Reading {name.lower()}"))
                 outcomes += summarise(name, receipts)
-        _work(database, Options(base_dir=base_dir, threads=threads))
+        _work(Worker(database, load))
         if outcomes.keys() == {Outcome.REJECTED}:
             raise InputError("Every record was rejected.")
         _print_tallies(database, form)
 
 
-def _work(database: Database, model_options: Options) -> None:
-    from stance_models.cascade import Cascade
-    from stancewatch.pipeline.work import Worker
-
-    worker = Worker(database, partial(Cascade, options=model_options))
+def _work(worker: Worker) -> None:
     with terminal.progress() as report:
         total = 0
         for backlog in worker.drain():
@@ -140,7 +141,10 @@ def export(
     db: options.Db = DEFAULT_DB,
     claim: Annotated[str | None, typer.Option(metavar="ID", help="Only this claim.")] = None,
     form: Annotated[
-        ExportFormat, typer.Option("--format", help="CSV adds an empty column for labels.")
+        ExportFormat,
+        typer.Option(
+            "--format", envvar="STANCEWATCH_FORMAT", help="CSV adds an empty column for labels."
+        ),
     ] = ExportFormat.JSONL,
 ) -> None:
     """Print each counted article with its stance and the evidence."""

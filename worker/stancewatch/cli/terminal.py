@@ -59,8 +59,8 @@ def progress() -> Iterator[Progress]:
         yield report
 
 
-def counted[T](items: Iterable[T], doing: str, total: int | None = None) -> Iterator[T]:
+def counted[T](items: Iterable[T], doing: str) -> Iterator[T]:
     with progress() as report:
         for done, item in enumerate(items, 1):
-            report(doing, done, total)
+            report(doing, done, None)
             yield item

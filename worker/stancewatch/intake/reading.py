@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import BinaryIO
 
-from stancewatch.events import Article, Claim, InputError, Reject
+from stancewatch.events import Article, Claim, InputError, Reject, place_of
 from stancewatch.intake import limits, names
 from stancewatch.intake.articles import build_article
 from stancewatch.intake.claims import build_claim
@@ -86,7 +86,7 @@ class _Reader[T]:
                 continue
             for field in sorted(fields.doubts.keys() - doubted):
                 doubted.add(field)
-                place = f"{origin}, line {record.line}" if record.line else origin
+                place = place_of(origin, record.line)
                 log.warning("%s: %s. Such dates are left unknown.", place, fields.doubts[field])
             yield event
 

@@ -6,6 +6,7 @@ from stancewatch.pipeline.matching import Matcher
 from stancewatch.pipeline.stories import band_keys, find_stories
 from stancewatch.pipeline.vote import decide
 from stancewatch.pipeline.voting import choice_of, gather
+from stancewatch.rows import Cause
 from stancewatch.store import articles, claims, tallies, tasks, votes
 from stancewatch.store.database import Database
 from stancewatch.store.tables import Claim, Task, Vote
@@ -65,9 +66,9 @@ def _check_votes(
 def check_results(database: Database, matcher: Matcher) -> Iterator[list[str]]:
     """Match every pair again, a few articles at a time, and say where the stored results differ."""
     with database.read() as db:
-        last = tasks.last_number(db)
+        last, now = tasks.last_number(db), db.clock()
         unfinished = tasks.unfinished(db)
-    span = Task(first_claim=0, last_claim=last, first_article=0, last_article=last)
+    span = tasks.unsaved(Cause.RESCORE, (0, last), (0, last), now, live=False)
     while True:
         span.first_article = 0
         with database.read() as db:

@@ -98,7 +98,7 @@ def _is_newer(claim: Claim, field: str, at: datetime | None, offered: object) ->
     if at is None:
         return True
     stamp = f"{at.isoformat(timespec='microseconds')} {offered}"
-    if stamp <= claim.set_at.get(field, ""):
+    if stamp < claim.set_at.get(field, ""):
         return False
     claim.set_at = claim.set_at | {field: stamp}
     return True

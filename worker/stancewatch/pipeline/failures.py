@@ -30,7 +30,7 @@ type Load = Callable[[ModelFile], Cascade]
 _GOOD_CLAIM = "The harbour bridge will close in May"
 _GOOD_ARTICLE = Article("The harbour bridge will close in May, the council said on Monday.")
 _BROKEN = "The model is broken, and the work is kept for later"
-_REASON = "set aside: the model fails on it, and works on other records"
+SET_ASIDE = "set aside: the model fails on it, and works on other records"
 
 
 def prove(cascade: Cascade) -> None:
@@ -116,7 +116,7 @@ def _set_claim_aside(db: Transaction, wording: Wording) -> None:
 def _set_article_aside(db: Transaction, task: Task) -> None:
     ids = [article_id for _, article_id in articles.newest_in(db, task, 1)]
     for article, revision in articles.by_id(db, ids).values():
-        revision.skip_reason = _REASON
+        revision.skip_reason = SET_ASIDE
         renumber(db, Cause.EDIT, [article])
         record = {"url": article.url, "id": article.given_id, "source": revision.source}
         record |= {"title": revision.title, "text": revision.text}
@@ -124,5 +124,5 @@ def _set_article_aside(db: Transaction, task: Task) -> None:
 
 
 def _dead_letter(db: Transaction, kind: Kind, name: str, record: dict[str, str | None]) -> None:
-    log.warning("The %s %s is %s.", kind, name, _REASON)
-    dead_letters.keep(db, [Reject(kind, name, None, _REASON, json.dumps(record).encode())])
+    log.warning("The %s %s is %s.", kind, name, SET_ASIDE)
+    dead_letters.keep(db, [Reject(kind, name, None, SET_ASIDE, json.dumps(record).encode())])

@@ -3,6 +3,7 @@
 import logging
 
 from stance_models.model_file import ModelFile
+from stancewatch.pipeline.failures import SET_ASIDE
 from stancewatch.rows import Cause
 from stancewatch.store import articles, models, tasks
 from stancewatch.store.database import Database
@@ -42,5 +43,6 @@ def install(database: Database, model: ModelFile, *, chosen: bool = False) -> No
 def _rescore(db: Transaction) -> None:
     for superseded in tasks.with_cause(db, Cause.RESCORE):
         db.delete(superseded)
+    articles.stop_skipping(db, SET_ASIDE)
     everything = (0, db.counter.last_number)
     tasks.add(db, Cause.RESCORE, everything, everything, live=False)

@@ -17,7 +17,7 @@ class Facts:
     """Of the model in service, on this wording and revision."""
     labels: Sequence[Label]
     evidence: Mapping[int | None, tuple[str, ...]]
-    """What the model quotes from each revision that was labelled, and from the current one."""
+    """Of the current revision and each labelled one, where those are not all the same."""
 
 
 @dataclass(frozen=True, slots=True)

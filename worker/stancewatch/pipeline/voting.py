@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import asdict, fields
+from typing import Any
 
 from stance_models import vocabulary
+from stance_models.furniture import blank_furniture
 from stancewatch.pipeline.stories import regroup
 from stancewatch.pipeline.vote import Choice, Facts, decide
 from stancewatch.rows import Cause
 from stancewatch.store import articles, claims, labels, models, tallies, votes
-from stancewatch.store.tables import Feed, Label, Vote
+from stancewatch.store.tables import Feed, Label, Result, Vote
 from stancewatch.store.transaction import Snapshot, Transaction
 from stancewatch.store.votes import Pair
 
@@ -22,11 +24,11 @@ def recast(db: Transaction, pairs: Collection[Pair], cause: Cause) -> None:
     broken_stories = set()
     for facts in list(gather(db, pairs)):
         vote = standing.get((facts.claim.id, facts.article.id))
-        old, new = vote and choice_of(vote), decide(facts)
+        old, new = choice_of(vote) if vote else None, decide(facts)
         if new == old:
             continue
         changed_claims.add(facts.claim.id)
-        place = {"claim_id": facts.claim.id, "article_id": facts.article.id}
+        place: dict[str, Any] = {"claim_id": facts.claim.id, "article_id": facts.article.id}
         if _is_news(old, new, cause):
             _announce(db, place, old, new, cause)
         if vote and vote.story and (new is None or new.revision_id != vote.revision_id):
@@ -65,10 +67,16 @@ def gather(db: Snapshot, pairs: Collection[Pair]) -> Iterator[Facts]:
         evidence: dict[int | None, tuple[str, ...]] = {}
         if len(compared) > 1:
             for each, (title, text) in articles.texts(db, filter(None, compared)).items():
-                if read := results.get((wording.id, each)):
-                    evidence[each] = vocabulary.Article(text, title).quote(read.spans)
+                evidence[each] = _evidence(title, text, results.get((wording.id, each)))
         result = results.get((wording.id, revision.id))
         yield Facts(claim, wording, article, revision, result, its_labels, evidence)
+
+
+def _evidence(title: str, text: str, result: Result | None) -> tuple[str, ...]:
+    """Where the model quoted nothing, the reviewer had the whole article to go by."""
+    if result is None:
+        return title, *blank_furniture(text).split()
+    return vocabulary.Article(text, title).quote(result.spans)
 
 
 def _is_news(old: Choice | None, new: Choice | None, cause: Cause) -> bool:
@@ -79,7 +87,7 @@ def _is_news(old: Choice | None, new: Choice | None, cause: Cause) -> bool:
 
 
 def _announce(
-    db: Transaction, place: dict[str, int], old: Choice | None, new: Choice | None, cause: Cause
+    db: Transaction, place: dict[str, Any], old: Choice | None, new: Choice | None, cause: Cause
 ) -> None:
     withdrawn = {"stance": None, "unsure": False, "result_id": None, "label_id": None}
     said = asdict(new) if new else asdict(old) | withdrawn if old else {}

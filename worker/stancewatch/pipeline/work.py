@@ -104,8 +104,9 @@ class _TaskError(Exception):
 def _match(matcher: Matcher, task: Task) -> list[Finding]:
     try:
         return list(matcher.findings(task))
-    except DatabaseError:
+    except DatabaseError, KeyboardInterrupt, SystemExit:
         raise
-    except Exception as error:
+    # A panic in a library written in Rust is no Exception.
+    except BaseException as error:
         failures.prove(matcher.cascade)
         raise _TaskError(repr(error)) from error

@@ -5,10 +5,10 @@ from typing import Any
 
 from sqlalchemy import ColumnElement
 from sqlalchemy.orm import defer
-from sqlmodel import col, func, select
+from sqlmodel import col, select
 
 from stancewatch.store.tables import Alias, Article, Revision, Task
-from stancewatch.store.transaction import Snapshot
+from stancewatch.store.transaction import Snapshot, Transaction
 
 _BULKY: tuple[Any, ...] = (Revision.text, Revision.terms)
 _WITHOUT_TEXT = [defer(column) for column in _BULKY]
@@ -65,8 +65,9 @@ def newest_in(db: Snapshot, task: Task, limit: int) -> list[tuple[int, int]]:
     return db.all(query.order_by(col(Article.number).desc()).limit(limit))
 
 
-def count(db: Snapshot) -> int:
-    return db.one(select(func.count()).select_from(Article))
+def stop_skipping(db: Transaction, reason: str) -> None:
+    for revision in db.all(select(Revision).where(Revision.skip_reason == reason)):
+        revision.skip_reason = None
 
 
 def exist(db: Snapshot) -> bool:

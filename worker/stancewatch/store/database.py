@@ -16,6 +16,13 @@ from stancewatch.store.transaction import Snapshot, Transaction
 
 _BUSY_SECONDS = 120
 _CONNECT_SECONDS = 10
+# East of UTC, the last instant of 9999 would come back as a year that Python does not have.
+_IN_UTC = "SELECT set_config('TimeZone', 'UTC', true)"
+# A writer that freezes, or loses its network, must not keep the counter from all the others.
+_WRITER_LIMITS = (
+    ", set_config('idle_in_transaction_session_timeout', '25s', true)"
+    f", set_config('lock_timeout', '{_BUSY_SECONDS}s', true)"
+)
 
 
 class DatabaseError(StancewatchError):
@@ -71,6 +78,8 @@ class Database:
                 if self._is_sqlite:
                     # A deferred transaction that goes on to write fails if another came between.
                     connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
+                else:
+                    connection.exec_driver_sql(_IN_UTC + _WRITER_LIMITS * writing)
                 yield connection
 
     @contextmanager

@@ -7,7 +7,7 @@ from stancewatch.store.transaction import Snapshot
 
 
 def in_service(db: Snapshot) -> int | None:
-    return db.one(select(Counter.model_id))
+    return db.one(select(Counter)).model_id
 
 
 def id_of(db: Snapshot, version: str) -> int | None:

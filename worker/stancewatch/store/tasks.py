@@ -1,6 +1,6 @@
 """The queue of tasks."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlmodel import col, func, or_, select
 
@@ -12,21 +12,23 @@ from stancewatch.store.transaction import Snapshot, Transaction
 type Range = tuple[int, int]
 
 
-def add(
-    db: Transaction, cause: str, claim_numbers: Range, article_numbers: Range, *, live: bool
-) -> Task:
-    return db.add(
-        Task(
-            id=db.new_id(),
-            cause=cause,
-            live=live,
-            first_claim=claim_numbers[0],
-            last_claim=claim_numbers[1],
-            first_article=article_numbers[0],
-            last_article=article_numbers[1],
-            created_at=db.now,
-        )
+def unsaved(cause: str, of_claims: Range, of_articles: Range, now: datetime, *, live: bool) -> Task:
+    return Task(
+        id=0,
+        cause=cause,
+        live=live,
+        first_claim=of_claims[0],
+        last_claim=of_claims[1],
+        first_article=of_articles[0],
+        last_article=of_articles[1],
+        created_at=now,
     )
+
+
+def add(db: Transaction, cause: str, of_claims: Range, of_articles: Range, *, live: bool) -> Task:
+    task = unsaved(cause, of_claims, of_articles, db.now, live=live)
+    task.id = db.new_id()
+    return db.add(task)
 
 
 def owe_for_articles(db: Transaction, cause: Cause, numbers: list[int]) -> None:

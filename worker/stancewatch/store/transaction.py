@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any, overload
 
 import sqlalchemy as sa
-from sqlmodel import Session, col, select
+from sqlmodel import Session, select
 from sqlmodel.sql.expression import Select, SelectOfScalar
 from sqlmodel.sql.sqltypes import UTCDateTime
 
@@ -37,7 +37,7 @@ class Snapshot:
 
     def stream(self, query: Any) -> Iterator[Any]:
         """The rows, a few at a time."""
-        return iter(self.session.exec(query.execution_options(yield_per=200)))
+        yield from self.session.exec(query.execution_options(yield_per=200))
 
     @overload
     def among[T](self, query: SelectOfScalar[T], column: Any, values: Iterable[Any]) -> list[T]: ...
@@ -92,4 +92,4 @@ class Transaction(Snapshot):
 
 def is_among(column: Any, values: Iterable[Any]) -> Iterator[sa.ColumnElement[bool]]:
     for batch in itertools.batched(set(values), _PARAMETERS, strict=False):
-        yield col(column).in_(batch)
+        yield column.in_(batch)

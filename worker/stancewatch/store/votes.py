@@ -1,9 +1,11 @@
 """Queries on results, votes and the stories that votes form."""
 
 from collections.abc import Collection, Iterable, Mapping
+from typing import Any
 
 import sqlalchemy as sa
 from sqlmodel import col, select
+from sqlmodel.sql.expression import Select
 
 from stancewatch.store import articles, claims
 from stancewatch.store.tables import (
@@ -24,6 +26,15 @@ type Pair = tuple[int, int]
 """A claim's id and an article's."""
 
 _SIGNED = select(Vote, Revision.signature).join(Revision, col(Revision.id) == Vote.revision_id)
+_LINKS: tuple[Select[Any, Any], ...] = (
+    select(Vote.claim_id, Vote.article_id),
+    select(Label.claim_id, Label.article_id),
+    select(Wording.claim_id, Revision.article_id)
+    .select_from(Result)
+    .join(Wording, col(Wording.id) == Result.wording_id)
+    .join(Revision, col(Revision.id) == Result.revision_id),
+)
+"""The three things that can tie a claim to an article."""
 
 
 def results(db: Snapshot, revision_ids: Iterable[int], model_id: int | None) -> list[Result]:
@@ -38,23 +49,18 @@ def on_articles(db: Snapshot, article_ids: Iterable[int]) -> dict[Pair, Vote]:
 
 def pairs_in(db: Snapshot, task: Task) -> set[Pair]:
     """The pairs that are still the task's, and could have a vote."""
-    return _pairs(db, claims.in_task(task), articles.in_task(task))
+    # In two steps: given both ranges at once, SQLite starts from the claims and reads every result.
+    ids = db.all(select(Article.id).where(articles.in_task(task)))
+    pairs = {(c, a) for link in _LINKS for c, a in db.among(link, link.selected_columns[1], ids)}
+    its_claims = select(Claim.id).where(claims.in_task(task))
+    held = set(db.among(its_claims, Claim.id, (claim for claim, _ in pairs)))
+    return {pair for pair in pairs if pair[0] in held}
 
 
 def pairs_of(db: Snapshot, claim_id: int) -> set[Pair]:
     """The claim's pairs that could have a vote."""
-    return _pairs(db, col(Claim.id) == claim_id)
-
-
-def _pairs(db: Snapshot, *tests: sa.ColumnElement[bool]) -> set[Pair]:
-    links = [
-        (col(Vote.claim_id) == Claim.id) & (col(Vote.article_id) == Article.id),
-        (col(Label.claim_id) == Claim.id) & (col(Label.article_id) == Article.id),
-        (col(Result.wording_id) == Claim.wording_id)
-        & (col(Result.revision_id) == Article.revision_id),
-    ]
-    query = select(Claim.id, Article.id).where(*tests)
-    return {(claim, article) for link in links for claim, article in db.all(query.where(link))}
+    queries = (link.where(link.selected_columns[0] == claim_id) for link in _LINKS)
+    return {(claim, article) for query in queries for claim, article in db.all(query)}
 
 
 def owners(db: Snapshot, read: Collection[tuple[int, int]]) -> set[Pair]:
