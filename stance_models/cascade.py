@@ -155,7 +155,7 @@ class Cascade:
                 chosen = self._prompter.prompts([claims[at] for at in worth], sentences)
                 prompts = dict(zip(worth, chosen, strict=True))
         return [
-            (Reading(candidate, position, logit), prompts.get(at))
+            (Reading(candidate, position, length, logit), prompts.get(at))
             for at, (candidate, logit) in enumerate(zip(candidates, logits.tolist(), strict=True))
         ]
 

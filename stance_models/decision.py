@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, softmax
 
-from stance_models.relatedness import Floats
+from stance_models.relatedness import Floats, longness
 from stance_models.vocabulary import STANCES, Article, Match, Span, Stage, Stance
 
 # However many words they share, the stance stage can still find a pair to be on another event.
@@ -18,6 +18,8 @@ class Reading:
 
     claim: int
     article: int
+    length: int
+    """The article's, in terms."""
     relatedness: float
     """The relatedness stage's logit."""
     logits: Floats | None = None
@@ -30,12 +32,23 @@ def relatedness_votes(relatedness: float, logits: Floats) -> Floats:
     return np.array([min(relatedness, _MOST_SAY), np.logaddexp.reduce(logits[:3]) - logits[3]])
 
 
+def stance_logits(logits: Floats, long: float | Floats, fitted: Floats) -> Floats:
+    """Scale and shift the three stances' logits.
+
+    `fitted` holds a scale and three biases for short texts, and again for long ones, of which the
+    stance stage reads only a part and is less often right.
+    """
+    mixed = (1 - long) * fitted[0] + long * fitted[1]
+    shifted: Floats = logits[..., :3] * mixed[..., :1] + mixed[..., 1:]
+    return shifted
+
+
 @dataclass(frozen=True, slots=True)
 class Calibration:
     vote_weights: Floats
     vote_bias: Floats
-    stance_scale: Floats
-    stance_bias: Floats
+    stances: Floats
+    """As `stance_logits` takes them."""
     unsure_below: Floats
 
     def decide(self, reading: Reading, article: Article) -> Match:
@@ -48,7 +61,9 @@ class Calibration:
 
         votes = relatedness_votes(reading.relatedness, reading.logits)
         related = _rounded(expit((votes * self.vote_weights).sum() + self.vote_bias[0]))
-        probabilities = softmax(reading.logits[:3] * self.stance_scale + self.stance_bias)
+        probabilities = softmax(
+            stance_logits(reading.logits, longness(reading.length), self.stances)
+        )
         if related < 0.5:
             stance, confidence = Stance.UNRELATED, _rounded(1 - related)
         else:

@@ -17,9 +17,14 @@ READ_LOGIT = -2.5
 """Below this, the stance stage does not read the pair."""
 
 
+def longness(terms: int) -> float:
+    """From 0 for a text that the stance stage reads whole, to 1 for an article of news length."""
+    return float(np.interp(terms, [80, 200], [0, 1]))
+
+
 def passing(logits: Floats, least: float, terms: int) -> NDArray[np.bool_]:
     """A short text has few chances to share the claim's words, so it gets the benefit of doubt."""
-    return logits > least - np.interp(terms, [80, 200], [2.5, 0])
+    return logits > least - 2.5 * (1 - longness(terms))
 
 
 @dataclass(frozen=True, slots=True)

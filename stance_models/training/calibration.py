@@ -9,23 +9,25 @@ from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
 
 from stance_models.cascade import Cascade
-from stance_models.decision import Calibration, relatedness_votes
-from stance_models.relatedness import Floats
+from stance_models.decision import Calibration, relatedness_votes, stance_logits
+from stance_models.relatedness import Floats, longness
 from stance_models.training.sources import Source
 from stance_models.vocabulary import STANCES, Progress, Stance
 
 _MOST_CLAIMS = 200
 _FEWEST = 20
-# Many pairs across topics are on one event, so the labels overstate how often a match is wrong.
-_MISS_COST = 2
+_RESTRAINT = 0.005
 
-UNCALIBRATED = Calibration(np.ones(2), np.zeros(1), np.ones(1), np.zeros(3), np.array([0.75]))
+UNCALIBRATED = Calibration(
+    np.ones(2), np.zeros(1), np.array([[1.0, 0, 0, 0]] * 2), np.array([0.75])
+)
 
 
 @dataclass(frozen=True)
 class Scored:
     """A held-out pair that reached the stance stage."""
 
+    length: int
     relatedness: float
     logits: Floats
     stance: Stance
@@ -53,7 +55,7 @@ def score_held_out(cascade: Cascade, source: Source) -> list[Scored]:
         readings += cascade.read(cascade.index(claims), list(articles), only=across)
         stances += [Stance.UNRELATED] * (len(readings) - len(stances))
     return [
-        Scored(reading.relatedness, reading.logits, stance)
+        Scored(reading.length, reading.relatedness, reading.logits, stance)
         for reading, stance in zip(readings, stances, strict=True)
         if reading and reading.logits is not None
     ]
@@ -75,23 +77,24 @@ def fit_calibration(by_source: list[list[Scored]]) -> Calibration:
     calibration = UNCALIBRATED
     if min(related.sum(), (~related).sum()) >= _FEWEST:
         votes = np.array([relatedness_votes(each.relatedness, each.logits) for each in scored])
-        weighted = weights / weights.mean() * np.where(related, _MISS_COST, 1)
-        model = LogisticRegression().fit(votes, related, sample_weight=weighted)
+        model = LogisticRegression().fit(votes, related, sample_weight=weights / weights.mean())
         calibration = replace(calibration, vote_weights=model.coef_[0], vote_bias=model.intercept_)
     if min(sum(each.stance is stance for each in scored) for stance in STANCES) >= _FEWEST:
-        scale, bias = _fit_stances([x for x in scored if x.stance in STANCES], weights[related])
-        calibration = replace(calibration, stance_scale=scale, stance_bias=bias)
+        stances = _fit_stances([x for x in scored if x.stance in STANCES], weights[related])
+        calibration = replace(calibration, stances=stances)
     return calibration
 
 
-def _fit_stances(scored: list[Scored], weights: Floats) -> tuple[Floats, Floats]:
-    """One temperature, and a bias for each stance."""
-    logits = np.array([each.logits[:3] for each in scored])
+def _fit_stances(scored: list[Scored], weights: Floats) -> Floats:
+    logits = np.array([each.logits for each in scored])
+    long = np.array([[longness(each.length)] for each in scored])
     answers = np.arange(len(scored)), [STANCES.index(each.stance) for each in scored]
+    start = UNCALIBRATED.stances
 
-    def loss(fitted: Floats) -> float:
-        likelihoods = log_softmax(logits * fitted[0] + np.append(fitted[1:], 0), axis=1)[answers]
-        return -float(np.average(likelihoods, weights=weights))
+    def loss(change: Floats) -> float:
+        shifted = stance_logits(logits, long, start + change.reshape(start.shape))
+        likelihood = np.average(log_softmax(shifted, axis=1)[answers], weights=weights)
+        return float(_RESTRAINT * np.square(change).sum() - likelihood)
 
-    fitted = minimize(loss, np.array([1.0, 0, 0])).x
-    return fitted[:1], np.append(fitted[1:], 0)
+    fitted: Floats = start + minimize(loss, np.zeros(start.size)).x.reshape(start.shape)
+    return fitted

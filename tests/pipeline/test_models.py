@@ -10,7 +10,7 @@ from support.desk import AGREES, DENIES, article, claim
 
 def always_denies():
     parts = ModelFile.read().parts
-    calibration = parts["calibration"] | {"stance_bias": np.array([0.0, 99, 0])}
+    calibration = parts["calibration"] | {"stances": np.array([[1.0, 0, 99, 0]] * 2)}
     return ModelFile.of(parts | {"calibration": calibration})
 
 
