@@ -31,7 +31,7 @@ def fine_tune(
     base_dir: Path | None,
     progress: Progress,
 ) -> Arrays:
-    """Make one pass over `lessons`, with `drills` added to the last batches, and return the adapter."""
+    """Make one pass over `lessons`, adding `drills` to the last batches. Return the adapter."""
     torch.manual_seed(0)
     network = load_network(base_dir)
     trained = {name: value for name, value in network.named_parameters() if value.requires_grad}

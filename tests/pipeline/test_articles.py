@@ -25,9 +25,11 @@ def test_an_id_names_an_article_within_its_source(desk):
     assert desk.counts() == (0, 1, 0)
 
 
-def test_merged_articles_show_the_smallest_id(desk):
-    desk.run(claim(), article(AGREES, None, id="10"), article(AGREES, None, id="9"))
-    assert [row.article_id for row in desk.export()] == ["9"]
+@pytest.mark.parametrize("step", [1, -1])
+def test_merged_articles_show_the_smallest_id_and_quote_its_text(desk, step):
+    texts = [AGREES_TOO, AGREES_TOO.replace(" a ", "  a ")][::step]
+    desk.run(claim(), article(texts[0], None, id="10"), article(texts[1], None, id="9"))
+    assert [(row.article_id, row.evidence) for row in desk.export()] == [("9", (texts[1],))]
 
 
 @pytest.mark.parametrize(

@@ -120,7 +120,9 @@ class _Shelf:
             )
         else:
             # Known only by its text, it has no edits: these differ in case or spacing alone.
-            wins = (event.grade, crawl.hash) > (current.grade, current.hash)
+            # The one that is quoted is the one whose id is shown.
+            offered = -event.grade, _id_rank(event.id), crawl.hash
+            wins = offered < (-current.grade, _id_rank(article.given_id), current.hash)
         revision = self._revision(article.id, crawl)
         if event.fetched_at:
             revision.fetched_at = max(revision.fetched_at or event.fetched_at, event.fetched_at)
@@ -178,6 +180,8 @@ def _url_rank(url: str) -> tuple[bool, int, str]:
     return not url.startswith("https:"), len(url), url
 
 
-def _id_rank(given_id: str) -> tuple[int, int, str]:
+def _id_rank(given_id: str | None) -> tuple[int, int, str]:
     """Numbers by their value, so that 9 comes before 10."""
+    if given_id is None:
+        return 2, 0, ""
     return (0, int(given_id), given_id) if given_id.isdecimal() else (1, 0, given_id)
