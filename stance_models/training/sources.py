@@ -46,9 +46,9 @@ def read_sources(paths: list[Path], stories: list[Story]) -> list[Source]:
             related = sum(example.stance is not Stance.UNRELATED for example in training)
             draws = min(2 * related, 20_000)
             sources.append(Source(path.name, training, held_out, draws, negatives=draws // 5))
-    # The stories keep their share however little else there is.
+    # The stories keep their share however little else there is, and a sixth can supply a trial.
     scale = min(1, sum(source.draws for source in sources) / 17_000)
-    written = split(story_examples(stories))
+    written = split(story_examples(stories[:: 1 if scale > 0.01 else 6]))
     return [*sources, Source("stories", *written, round(7_500 * scale), round(1_300 * scale))]
 
 
